@@ -1,0 +1,1 @@
+//! Names, imports, bounded evaluation and function summaries. Knows no language and no SDK.

@@ -1,0 +1,1 @@
+//! Each rule's page and metadata, from `rules/pages/`.

@@ -1,0 +1,50 @@
+//! `promptsieve.toml`.
+
+pub mod schemas;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::catalog::lexicon::Phrases;
+use crate::catalog::models::Model;
+
+/// The settings of a scan, after command-line options are merged in.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    /// The longest prompt, in characters, that counts as thin.
+    pub max_prompt_chars: usize,
+    /// Files and folders to leave out, as `.gitignore` patterns.
+    pub exclude: Vec<String>,
+    /// Apply the skips to files named on the command line too.
+    pub force_exclude: bool,
+    /// Scan tests too.
+    pub include_tests: bool,
+    /// The project's own wrappers, sources, sinks and barriers.
+    pub sdk: Model,
+    /// The project's own ID patterns and phrases.
+    pub lexicon: Phrases,
+    /// JSON Schemas for the project's own prompt config.
+    pub schemas: Vec<schemas::SchemaEntry>,
+    /// The structured context that is passed to models.
+    pub context: Option<schemas::ContextConfig>,
+    /// The folder that the config's paths and patterns are relative to.
+    #[serde(skip)]
+    pub folder: std::path::PathBuf,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Config {
+            max_prompt_chars: 120,
+            exclude: Vec::new(),
+            force_exclude: false,
+            include_tests: false,
+            sdk: Model::default(),
+            lexicon: Phrases::default(),
+            schemas: Vec::new(),
+            context: None,
+            folder: std::path::PathBuf::new(),
+        }
+    }
+}
