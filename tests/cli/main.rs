@@ -1,0 +1,4 @@
+//! Tests of the built binary. They share one executable, to keep link time down.
+
+mod corpus;
+mod support;

@@ -1,0 +1,147 @@
+//! Builds small projects in temporary folders and runs the binary in them.
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A project that is its own root, removed when dropped.
+pub struct Project {
+    _folder: TempDir,
+    root: PathBuf,
+}
+
+impl Project {
+    pub fn new() -> Project {
+        let project = Project::without_git();
+        fs::create_dir(project.path(".git")).unwrap();
+        project
+    }
+
+    pub fn without_git() -> Project {
+        let folder = TempDir::new().unwrap();
+        let root = folder.path().join("project");
+        fs::create_dir(&root).unwrap();
+        Project { root, _folder: folder }
+    }
+
+    /// Adds a file, for chaining after `new`.
+    pub fn file(self, path: &str, content: impl AsRef<[u8]>) -> Project {
+        self.write(path, content);
+        self
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
+    /// The binary, ready to run in the root. Pass it to [`Run::of`] after changing it.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_promptsieve"));
+        command.args(args).current_dir(&self.root);
+        for name in ["NO_COLOR", "FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Run {
+        Run::of(&mut self.command(args))
+    }
+
+    /// Runs with a folder of the project as the working directory.
+    pub fn run_in(&self, folder: &str, args: &[&str]) -> Run {
+        Run::of(self.command(args).current_dir(self.path(folder)))
+    }
+
+    pub fn run_with_stdin(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_ref()).unwrap();
+        file.rewind().unwrap();
+        Run::of(self.command(args).stdin(file))
+    }
+
+    /// The `findings` of `check --format json`, notes included.
+    pub fn findings(&self) -> Vec<Value> {
+        self.run(&["check", "--format", "json"]).items("findings")
+    }
+
+    pub fn findings_of(&self, rule: &str) -> Vec<Value> {
+        self.findings().into_iter().filter(|finding| finding["rule"] == rule).collect()
+    }
+
+    /// The `prompts` of `list --format json`.
+    pub fn prompts(&self) -> Vec<Value> {
+        self.run(&["list", "--format", "json"]).items("prompts")
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Run {
+    /// -1 if a signal ended the process.
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
+        Run {
+            code: output.status.code().unwrap_or(-1),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    /// Asserts the exit code.
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Run {
+        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        match serde_json::from_str(&self.stdout) {
+            Ok(json) => json,
+            Err(error) => panic!("not JSON ({error}): {self:#?}"),
+        }
+    }
+
+    /// A list at the top of the JSON output.
+    #[track_caller]
+    pub fn items(&self, key: &str) -> Vec<Value> {
+        match self.json()[key].take() {
+            Value::Array(items) => items,
+            _ => panic!("no list `{key}` in {}", self.stdout),
+        }
+    }
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
+}
