@@ -14,3 +14,10 @@ pub fn files_in(folder: &str) -> impl Iterator<Item = (&'static str, &'static st
     let files = DATA.get_dir(folder).into_iter().flat_map(Dir::files);
     files.filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
 }
+
+/// A searcher for fixed words that is quick to build. The longest of the words that begin at one place wins.
+fn literals(words: impl IntoIterator<Item = impl AsRef<[u8]>>, ignore_case: bool) -> aho_corasick::AhoCorasick {
+    let mut builder = aho_corasick::AhoCorasick::builder();
+    builder.kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA)).ascii_case_insensitive(ignore_case);
+    builder.match_kind(aho_corasick::MatchKind::LeftmostLongest).build(words).expect("the built-in words are few")
+}

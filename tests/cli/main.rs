@@ -1,4 +1,5 @@
 //! Tests of the built binary. They share one executable, to keep link time down.
 
 mod corpus;
+mod secrets;
 mod support;
