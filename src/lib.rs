@@ -1,15 +1,19 @@
 //! A linter for the system prompts inside codebases. See `docs/architecture.md`.
 
 pub mod analysis;
+pub mod baseline;
 pub mod catalog;
 pub mod cli;
 pub mod config;
+pub mod disk;
 pub mod error;
 pub mod ir;
+pub mod project;
 pub mod prompt;
 pub mod report;
 pub mod rules;
 pub mod scan;
+pub mod selection;
 pub mod source;
 pub mod syntax;
 pub mod workspace;

@@ -1,5 +1,130 @@
-//! The command line.
+//! The command line. One file per command; `console`, `project` and `findings` hold what they share.
 
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+mod check;
+mod console;
+mod findings;
+mod list;
+mod project;
+mod rules;
+
+use std::num::NonZero;
+use std::panic;
+use std::process::ExitCode;
+
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use console::Console;
+
+/// Evaluation recurses, within its own bounds.
+const STACK_BYTES: usize = 64 << 20;
+/// More threads than this only contend for the disk.
+const MAX_THREADS: usize = 12;
+const COULD_NOT_RUN: u8 = 2;
+
+/// Finds the system prompts in a codebase, and says what a leak would give away.
+#[derive(Parser)]
+#[command(name = "promptsieve", version, args_override_self = true, max_term_width = 100)]
+#[command(after_help = "With no command, `check` runs.\nExit codes: 0 passed, 1 findings, 2 could not do the job.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    check: check::Args,
+    #[command(flatten)]
+    console: Console,
+    /// How many threads to use [default: the number of cores, up to 12]
+    #[arg(long, short = 'j', global = true, value_name = "N", help_heading = "Global options")]
+    threads: Option<NonZero<u8>>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report findings (the default)
+    Check(check::Args),
+    /// List every system prompt, with its length, signals and risk
+    List(list::Args),
+    /// List the rules
+    Rules(rules::ListArgs),
+    /// Print a rule's page
+    Explain(rules::ExplainArgs),
+    /// Print a shell completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command that did its job ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Passed = 0,
+    Failed = 1,
+}
+
+impl Command {
+    fn run(self, console: &Console) -> Result<Outcome> {
+        match self {
+            Command::Check(args) => check::run(args, console),
+            Command::List(args) => list::run(args, console),
+            Command::Rules(args) => rules::list(args, console),
+            Command::Explain(args) => rules::explain(args, console),
+            Command::Completions { shell } => completions(shell, console),
+        }
+    }
+}
+
+pub fn run() -> ExitCode {
+    let Cli { command, check, console, threads } = parse();
+    let command = command.unwrap_or(Command::Check(check));
+    hide_panic_messages();
+    let job = || {
+        start_threads(threads)?;
+        // A scope runs on one of the pool's threads, so all the work has their large stack.
+        rayon::scope(|_| command.run(&console))
+    };
+    let ended = panic::catch_unwind(panic::AssertUnwindSafe(job));
+    match ended.unwrap_or_else(|_| Err(Error("stopped by an internal error".to_owned()))) {
+        Ok(outcome) => ExitCode::from(outcome as u8),
+        Err(error) => {
+            console.error(&error);
+            ExitCode::from(COULD_NOT_RUN)
+        }
+    }
+}
+
+fn parse() -> Cli {
+    let mut definition = Cli::command();
+    let matches = definition.get_matches_mut();
+    if let Some(command) = matches.subcommand_name() {
+        let given = |arg: &&clap::Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+        let local = |arg: &&clap::Arg| !arg.is_global_set() && matches.try_contains_id(arg.get_id().as_str()).is_ok();
+        if let Some(misplaced) = definition.get_arguments().filter(local).find(given) {
+            let message = format!("put `{misplaced}` after `{command}`");
+            Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+        }
+    }
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+fn start_threads(wanted: Option<NonZero<u8>>) -> Result<()> {
+    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+    let threads = wanted.map_or_else(cores, |wanted| wanted.get().into()).min(MAX_THREADS);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    pool.build_global().map_err(|error| Error(format!("cannot start {threads} threads: {error}; try --threads 1")))
+}
+
+/// The message of a panic may quote scanned text, secrets included.
+fn hide_panic_messages() {
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        panic::set_hook(Box::new(|panic| {
+            let place = panic.location().map(ToString::to_string).unwrap_or_default();
+            anstream::eprintln!("internal error at {place}. This is a bug; RUST_BACKTRACE=1 shows more.");
+        }));
+    }
+}
+
+fn completions(shell: clap_complete::Shell, console: &Console) -> Result<Outcome> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "promptsieve", &mut script);
+    console.print_data(&String::from_utf8_lossy(&script))?;
+    Ok(Outcome::Passed)
 }

@@ -1,6 +1,10 @@
 //! `promptsieve.toml`.
 
+mod load;
 pub mod schemas;
+mod values;
+
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,10 +12,24 @@ use serde::Deserialize;
 use crate::catalog::lexicon::Phrases;
 use crate::catalog::models::Model;
 
+pub use values::{FailOn, FilePattern, RuleSelector};
+
+pub const FILE_NAME: &str = "promptsieve.toml";
+
 /// The settings of a scan, after command-line options are merged in.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
+    /// The rules to report.
+    pub select: Vec<RuleSelector>,
+    /// Rules to leave out of those selected.
+    pub ignore: Vec<RuleSelector>,
+    /// Rules to leave out for the files that match a `.gitignore` pattern.
+    pub per_file_ignores: BTreeMap<FilePattern, Vec<RuleSelector>>,
+    /// The lowest severity that fails a run.
+    pub fail_on: FailOn,
+    /// The file of accepted findings.
+    pub baseline: Option<std::path::PathBuf>,
     /// The longest prompt, in characters, that counts as thin.
     pub max_prompt_chars: usize,
     /// Files and folders to leave out, as `.gitignore` patterns.
@@ -36,6 +54,11 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Self {
         Config {
+            select: vec![RuleSelector::All],
+            ignore: Vec::new(),
+            per_file_ignores: BTreeMap::new(),
+            fail_on: FailOn::default(),
+            baseline: None,
             max_prompt_chars: 120,
             exclude: Vec::new(),
             force_exclude: false,

@@ -1,1 +1,23 @@
-//! One file per output format.
+//! One file per output format. Each reads a [`Report`] or an [`Inventory`], in which secrets are already masked.
+
+pub mod catalogue;
+pub mod concise;
+pub mod escape;
+mod excerpt;
+pub mod github;
+pub mod gitlab;
+mod inventory;
+pub mod json;
+mod line_hash;
+pub mod list;
+mod model;
+pub mod sarif;
+pub mod statistics;
+pub mod style;
+pub mod summary;
+pub mod text;
+mod view;
+
+pub use inventory::{Inventory, ShownPrompt, Totals};
+pub use model::{Coverage, Report, ShownFinding, ShownLabel};
+pub use view::{Place, View};

@@ -8,6 +8,16 @@ pub enum Severity {
     Error,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Note => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
+    }
+}
+
 /// A place, and a few words on what it shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {

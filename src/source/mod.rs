@@ -53,6 +53,16 @@ pub struct Source {
     pub path: String,
     pub text: String,
     line_starts: OnceLock<Vec<u32>>,
+    /// The widths of the text up to each multiple of [`STRIDE`] bytes, for positions on long lines.
+    strides: OnceLock<Vec<(usize, usize)>>,
+}
+
+const STRIDE: usize = 1024;
+
+/// How many characters, and how many UTF-16 units, start in these bytes of UTF-8.
+fn widths(bytes: &[u8]) -> (usize, usize) {
+    let chars = bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+    (chars, chars + bytes.iter().filter(|&&byte| byte >= 0xF0).count())
 }
 
 impl Source {
@@ -61,7 +71,7 @@ impl Source {
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Arc::new(Source { path: path.into(), text, line_starts: OnceLock::new() })
+        Arc::new(Source { path: path.into(), text, line_starts: OnceLock::new(), strides: OnceLock::new() })
     }
 
     pub fn at(self: &Arc<Self>, span: impl Into<Span>) -> Location {
@@ -92,10 +102,25 @@ impl Source {
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_of(offset);
         let end = self.text.floor_char_boundary(offset as usize);
-        let before = &self.text[self.line_span(line).start as usize..end];
-        let column = before.chars().count() + 1;
-        let surrogate_pairs = before.bytes().filter(|&byte| byte >= 0xF0).count();
-        Position { line, column, utf16_column: column + surrogate_pairs }
+        let start = self.line_span(line).start as usize;
+        let (chars, units) = if end - start < STRIDE {
+            widths(&self.text.as_bytes()[start..end])
+        } else {
+            let (to_start, to_end) = (self.widths_before(start), self.widths_before(end));
+            (to_end.0 - to_start.0, to_end.1 - to_start.1)
+        };
+        Position { line, column: chars + 1, utf16_column: units + 1 }
+    }
+
+    fn widths_before(&self, offset: usize) -> (usize, usize) {
+        let bytes = self.text.as_bytes();
+        let add = |left: (usize, usize), right: (usize, usize)| (left.0 + right.0, left.1 + right.1);
+        let strides = self.strides.get_or_init(|| {
+            let mut sums = vec![(0, 0)];
+            bytes.chunks(STRIDE).for_each(|chunk| sums.push(add(sums[sums.len() - 1], widths(chunk))));
+            sums
+        });
+        add(strides[offset / STRIDE], widths(&bytes[offset - offset % STRIDE..offset]))
     }
 }
 

@@ -1,0 +1,40 @@
+//! `promptsieve list`.
+
+use super::project::{self, Targets};
+use super::{Console, Outcome};
+use crate::error::Result;
+use crate::report::{Inventory, json, list, summary};
+use crate::scan;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How to print the inventory
+    #[arg(long, alias = "output-format", default_value = "text")]
+    format: Format,
+    /// Say why each text counts as a system prompt, and name its parts and uses
+    #[arg(long)]
+    why: bool,
+    #[command(flatten)]
+    targets: Targets,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    let mut inventory = Inventory::default();
+    for request in args.targets.requests()? {
+        let scan = project::scan(&request, scan::inventory, console)?;
+        inventory.add(&scan, &mut project::view(&request, &scan)?);
+    }
+    console.tell_gaps(&inventory.coverage);
+    let closing = format!("{}\n{}", list::totals(&inventory.totals()), summary::coverage(&inventory.coverage));
+    match args.format {
+        Format::Text => console.print_with_summary(&list::render(&inventory, args.why), &closing)?,
+        Format::Json => console.print_data(&json::inventory(&inventory))?,
+    }
+    Ok(Outcome::Passed)
+}

@@ -1,0 +1,180 @@
+//! The inventory of prompts and tools, as every format sees it.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::view::masked;
+use super::{Coverage, Place, ShownLabel, View};
+use crate::prompt::{Prompt, SignalKind};
+use crate::scan::Scan;
+use crate::source::{Location, Span};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Line {
+    pub path: String,
+    pub line: usize,
+}
+
+impl std::fmt::Display for Line {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", super::escape::visible(&self.path), self.line)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownPart {
+    #[serde(flatten)]
+    pub start: Line,
+    pub end_line: usize,
+    pub chars: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownSignal {
+    pub kind: SignalKind,
+    pub text: String,
+    #[serde(flatten)]
+    pub start: Line,
+    /// Bytes of [`ShownPrompt::every_form`].
+    #[serde(skip)]
+    pub range: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    High,
+    Low,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownPrompt {
+    #[serde(flatten)]
+    pub start: Line,
+    pub end_line: usize,
+    pub parts: Vec<ShownPart>,
+    pub uses: Vec<Line>,
+    /// The longest form.
+    pub text: String,
+    pub chars: usize,
+    pub risk: Risk,
+    pub guard: bool,
+    pub client: bool,
+    pub signals: Vec<ShownSignal>,
+    pub why: String,
+    pub model: Option<String>,
+    #[serde(skip)]
+    pub every_form: String,
+    #[serde(skip)]
+    span: Span,
+}
+
+impl ShownPrompt {
+    pub fn count(&self, kind: SignalKind) -> usize {
+        self.signals.iter().filter(|signal| signal.kind == kind).count()
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownTool {
+    pub name: String,
+    #[serde(flatten)]
+    pub place: Place,
+    pub reaches: Vec<&'static str>,
+    pub executor: bool,
+}
+
+impl View {
+    fn line(&mut self, location: &Location) -> Line {
+        Line { path: self.path(location.path()), line: location.line() }
+    }
+
+    pub fn prompt(&mut self, prompt: &Prompt) -> ShownPrompt {
+        let every_form = masked(prompt.text.all());
+        let longest = prompt.text.longest();
+        let parts = prompt.parts.iter().map(|part| ShownPart {
+            start: self.line(&part.location),
+            end_line: part.location.end_line(),
+            chars: part.chars,
+        });
+        let parts = parts.collect();
+        let signals = prompt.reading.signals.iter().map(|signal| ShownSignal {
+            kind: signal.kind,
+            text: every_form[signal.range.clone()].to_owned(),
+            start: self.line(&prompt.text.locate(signal.range.clone())),
+            range: signal.range.clone(),
+        });
+        let signals = signals.collect();
+        ShownPrompt {
+            start: self.line(prompt.location()),
+            end_line: prompt.location().end_line(),
+            parts,
+            uses: prompt.uses.iter().map(|location| self.line(location)).collect(),
+            text: if longest == prompt.text.all() { every_form.clone() } else { masked(&longest) },
+            chars: prompt.text.chars(),
+            risk: if prompt.reading.high_risk { Risk::High } else { Risk::Low },
+            guard: prompt.reading.guard,
+            client: prompt.client.is_some(),
+            signals,
+            why: masked(&prompt.why),
+            model: prompt.model.as_deref().map(masked),
+            every_form,
+            span: prompt.location().span,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Inventory {
+    pub prompts: Vec<ShownPrompt>,
+    pub unresolved: Vec<ShownLabel>,
+    pub tools: Vec<ShownTool>,
+    pub coverage: Coverage,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Totals {
+    pub prompts: usize,
+    pub mean_chars: usize,
+    pub conditionals: usize,
+    /// Prompts that hold a business figure.
+    pub with_thresholds: usize,
+    pub high_risk: usize,
+    pub guarded: usize,
+    pub client_side: usize,
+}
+
+impl Inventory {
+    pub fn add(&mut self, scan: &Scan, view: &mut View) {
+        // Named paths with different configs are scanned apart, and may reach the same prompt.
+        let same = |prompt: &ShownPrompt| (prompt.start.path.clone(), prompt.span);
+        let known: rustc_hash::FxHashSet<_> = self.prompts.iter().map(same).collect();
+        let prompts = scan.prompts.iter().map(|prompt| view.prompt(prompt));
+        self.prompts.extend(prompts.filter(|prompt| !known.contains(&same(prompt))));
+        self.unresolved.extend(scan.unresolved.iter().map(|label| view.label(label)));
+        self.tools.extend(scan.tools.iter().map(|tool| ShownTool {
+            name: masked(&tool.name),
+            place: view.place(&tool.location),
+            reaches: tool.reaches.clone(),
+            executor: tool.executor,
+        }));
+        self.coverage.add(scan, view);
+        self.coverage.prompts = Some(self.prompts.len());
+    }
+
+    pub fn totals(&self) -> Totals {
+        let prompts = self.prompts.len();
+        let count = |test: fn(&ShownPrompt) -> bool| self.prompts.iter().filter(|prompt| test(prompt)).count();
+        let chars: f64 = self.prompts.iter().map(|prompt| prompt.chars as f64).sum();
+        Totals {
+            prompts,
+            mean_chars: (chars / prompts.max(1) as f64).round() as usize,
+            conditionals: self.prompts.iter().map(|prompt| prompt.count(SignalKind::Conditional)).sum(),
+            with_thresholds: count(|prompt| prompt.count(SignalKind::Threshold) > 0),
+            high_risk: count(|prompt| prompt.risk == Risk::High),
+            guarded: count(|prompt| prompt.guard),
+            client_side: count(|prompt| prompt.client),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! A report of findings, as every format sees it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::view::masked;
+use super::{Place, View};
+use crate::baseline::Baselined;
+use crate::rules::Severity;
+use crate::scan::Scan;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownLabel {
+    #[serde(flatten)]
+    pub place: Place,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownFinding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub help: String,
+    #[serde(flatten)]
+    pub place: Place,
+    /// What the words at `place` are.
+    pub label: String,
+    pub fingerprint: String,
+    pub related: Vec<ShownLabel>,
+    pub trace: Vec<ShownLabel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct ShownSkip {
+    pub path: String,
+    pub reason: &'static str,
+}
+
+/// What was and was not looked at.
+#[derive(Debug, Default)]
+pub struct Coverage {
+    pub files: usize,
+    /// `None` for a command that does not look for prompts.
+    pub prompts: Option<usize>,
+    pub skipped: Vec<ShownSkip>,
+    pub notices: Vec<ShownLabel>,
+}
+
+impl Coverage {
+    pub fn add(&mut self, scan: &Scan, view: &mut View) {
+        self.files += scan.files;
+        *self.prompts.get_or_insert(0) += scan.prompts.len();
+        self.skipped
+            .extend(scan.skipped.iter().map(|one| ShownSkip { path: view.path(&one.path), reason: one.reason }));
+        self.skipped.sort();
+        self.skipped.dedup();
+        self.notices.extend(scan.notices.iter().map(|notice| view.label(notice)));
+    }
+
+    pub fn skipped_by_reason(&self) -> BTreeMap<&'static str, usize> {
+        let mut counts = BTreeMap::new();
+        self.skipped.iter().for_each(|skipped| *counts.entry(skipped.reason).or_default() += 1);
+        counts
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    /// In order of path and position.
+    pub findings: Vec<ShownFinding>,
+    /// The rule of each suppressed finding, and the reason given.
+    pub suppressed: Vec<(&'static str, String)>,
+    /// The rule of each finding that the baseline accepts.
+    pub baselined: Vec<&'static str>,
+    pub stale_entries: usize,
+    pub coverage: Coverage,
+    /// What a command adds to the JSON form, such as `inputs` or `changes`.
+    pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Report {
+    pub fn add(&mut self, scan: &Scan, view: &mut View) {
+        // Named paths with different configs are scanned apart, and may reach the same finding.
+        let same =
+            |finding: &ShownFinding| (finding.place.path.clone(), finding.place.span, finding.fingerprint.clone());
+        let known: rustc_hash::FxHashSet<_> = self.findings.iter().map(same).collect();
+        let findings = scan.findings.iter().map(|finding| view.finding(finding));
+        self.findings.extend(findings.filter(|finding| !known.contains(&same(finding))));
+        self.findings.sort_by(|left, right| left.place.key().cmp(&right.place.key()));
+        self.suppressed.extend(scan.suppressed.iter().map(|one| (one.finding.rule, masked(&one.reason))));
+        self.coverage.add(scan, view);
+    }
+
+    pub fn add_baselined(&mut self, baselined: &Baselined) {
+        self.baselined.extend(baselined.findings.iter().map(|finding| finding.rule));
+        self.stale_entries += baselined.stale;
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+}

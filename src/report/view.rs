@@ -1,0 +1,181 @@
+//! The one way from a scan's results to what is shown. It masks secrets and rebases paths.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{ShownFinding, ShownLabel};
+use crate::catalog::secrets::mask;
+use crate::disk;
+use crate::prompt::Prompt;
+use crate::rules::{Finding, Label};
+use crate::source::{Location, Source, Span};
+
+/// A file that a report points into.
+#[derive(Debug)]
+pub(super) struct File {
+    source: Arc<Source>,
+    /// Secrets that show as such only once escapes are decoded and literals are joined.
+    secrets: Vec<Span>,
+    masked: OnceLock<String>,
+    line_hashes: OnceLock<Vec<(u64, usize)>>,
+}
+
+impl File {
+    /// The text, with the byte offsets of the source.
+    pub fn masked(&self) -> &str {
+        self.masked.get_or_init(|| {
+            let mut text = mask(&self.source.text).into_owned();
+            for span in &self.secrets {
+                let range = text.floor_char_boundary(span.start as usize)..text.ceil_char_boundary(span.end as usize);
+                text.replace_range(range.clone(), &"*".repeat(range.len()));
+            }
+            text
+        })
+    }
+
+    pub fn line_span(&self, line: usize) -> Range<usize> {
+        self.source.line_span(line).range()
+    }
+
+    /// GitHub's `primaryLocationLineHash`.
+    pub fn line_hash(&self, line: usize) -> String {
+        let (hash, count) = self.line_hashes.get_or_init(|| super::line_hash::of_lines(&self.source.text))[line - 1];
+        format!("{hash:x}:{count}")
+    }
+}
+
+/// Lines and columns count from 1, in characters. The end is exclusive.
+#[derive(Clone, Debug, Serialize)]
+pub struct Place {
+    /// Relative to the working directory.
+    pub path: String,
+    pub line: usize,
+    pub column: usize,
+    pub end_line: usize,
+    pub end_column: usize,
+    #[serde(skip)]
+    pub(super) utf16_columns: Range<usize>,
+    #[serde(skip)]
+    pub(super) span: Span,
+    #[serde(skip)]
+    pub(super) file: Arc<File>,
+}
+
+impl Place {
+    pub fn path_from_root(&self) -> &str {
+        &self.file.source.path
+    }
+
+    pub(super) fn key(&self) -> (&str, Span) {
+        (&self.path, self.span)
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", super::escape::visible(&self.path), self.line, self.column)
+    }
+}
+
+/// Shows the results from one project root.
+pub struct View {
+    root: PathBuf,
+    working_folder: PathBuf,
+    paths: FxHashMap<String, String>,
+    files: FxHashMap<*const Source, Arc<File>>,
+    secrets: FxHashMap<String, Vec<Span>>,
+}
+
+impl View {
+    /// Both folders are canonical. Secrets in the `prompts` are masked in the source too, however they are written.
+    pub fn new(root: &Path, working_folder: &Path, prompts: &[Prompt]) -> View {
+        let mut secrets: FxHashMap<String, Vec<Span>> = FxHashMap::default();
+        for location in prompts.iter().flat_map(secrets_in) {
+            secrets.entry(location.path().to_owned()).or_default().push(location.span);
+        }
+        let (root, working_folder) = (root.to_owned(), working_folder.to_owned());
+        View { root, working_folder, paths: FxHashMap::default(), files: FxHashMap::default(), secrets }
+    }
+
+    /// A root-relative path as seen from the working directory. A closing `/` is kept.
+    pub fn path(&mut self, path: &str) -> String {
+        if self.root == self.working_folder {
+            return path.to_owned();
+        }
+        let shown = self.paths.entry(path.to_owned()).or_insert_with(|| {
+            let shown = disk::relative(&self.working_folder, &disk::join(&self.root, path));
+            if path.ends_with('/') && !shown.is_empty() { shown + "/" } else { shown }
+        });
+        shown.clone()
+    }
+
+    pub fn place(&mut self, location: &Location) -> Place {
+        let source = &location.source;
+        let file = self.files.entry(Arc::as_ptr(source)).or_insert_with(|| {
+            let secrets = self.secrets.get(&source.path).cloned().unwrap_or_default();
+            Arc::new(File {
+                source: Arc::clone(source),
+                secrets,
+                masked: OnceLock::new(),
+                line_hashes: OnceLock::new(),
+            })
+        });
+        let file = Arc::clone(file);
+        let length = location.text().trim_end_matches('\n').len() as u32;
+        let span = Span { start: location.span.start, end: location.span.start + length };
+        let (start, end) = (source.position(span.start), source.position(span.end));
+        Place {
+            path: self.path(&source.path),
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+            utf16_columns: start.utf16_column..end.utf16_column,
+            span,
+            file,
+        }
+    }
+
+    pub fn label(&mut self, label: &Label) -> ShownLabel {
+        ShownLabel { place: self.place(&label.location), message: masked(&label.message) }
+    }
+
+    pub fn finding(&mut self, finding: &Finding) -> ShownFinding {
+        ShownFinding {
+            rule: finding.rule,
+            severity: finding.severity,
+            message: masked(&finding.message),
+            help: masked(&finding.help),
+            place: self.place(&finding.primary.location),
+            label: masked(&finding.primary.message),
+            fingerprint: finding.fingerprint.clone(),
+            related: finding.related.iter().map(|label| self.label(label)).collect(),
+            trace: finding.trace.iter().map(|label| self.label(label)).collect(),
+        }
+    }
+}
+
+pub(super) fn masked(text: &str) -> String {
+    mask(text).into_owned()
+}
+
+/// Where each piece of each secret in a prompt is written.
+fn secrets_in(prompt: &Prompt) -> Vec<Location> {
+    let text = prompt.text.all();
+    let Cow::Owned(masked) = mask(text) else { return Vec::new() };
+    let hidden = |at: usize| text.as_bytes()[at] != masked.as_bytes()[at];
+    let mut locations = Vec::new();
+    for segment in prompt.text.segments() {
+        let mut rest = segment.range.clone();
+        while let Some(start) = rest.find(|&at| hidden(at)) {
+            let end = rest.find(|&at| !hidden(at)).unwrap_or(segment.range.end);
+            locations.push(prompt.text.locate(start..end));
+        }
+    }
+    locations
+}
