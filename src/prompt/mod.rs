@@ -5,7 +5,7 @@ mod text;
 
 use crate::source::Location;
 
-pub use reading::{Reading, Signal, SignalKind};
+pub use reading::{Demand, Reading, Signal, SignalKind};
 pub use text::{Form, Hole, Piece, PromptText, Segment};
 
 #[derive(Clone, Debug)]

@@ -1,5 +1,6 @@
 //! One small file per rule: prompts and flows in, findings out.
 
+mod evidence;
 mod finding;
 
 pub mod client_side_prompt;

@@ -1,0 +1,174 @@
+//! A text in sentences, each with the languages to read it in.
+
+use std::ops::Range;
+
+use super::data::Topic;
+use super::language::{LANGUAGES, Language};
+use super::phrasebook::{Phrasebook, Side};
+use super::tokens::{Token, sentences, tokenize};
+
+/// A text is in a language if at least one word in this many is a frequent word of it.
+const WORDS_PER_COMMON_WORD: usize = 14;
+/// A text is partly in an unknown language if it has one strangely spelt word to this many frequent ones.
+const COMMON_WORDS_PER_STRANGE_WORD: usize = 5;
+/// The most bytes that a match is lengthened by to take in its clause.
+const MAX_CLAUSE_BYTES: usize = 120;
+
+pub struct Passage<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    sentences: Vec<Sentence>,
+    /// How many frequent words of each language it has.
+    counts: Vec<usize>,
+    /// The language with the most.
+    main: Option<usize>,
+    project: &'a Phrasebook,
+}
+
+struct Sentence {
+    tokens: Range<usize>,
+    /// The languages that it has a frequent word of.
+    languages: Vec<usize>,
+}
+
+impl<'a> Passage<'a> {
+    pub(super) fn new(text: &'a str, project: &'a Phrasebook) -> Passage<'a> {
+        let tokens = tokenize(text, &LANGUAGES.variants);
+        let mut counts = vec![0; LANGUAGES.all.len()];
+        let read = |range: Range<usize>| {
+            let mut languages = Vec::new();
+            for &language in tokens[range.clone()].iter().flat_map(|token| LANGUAGES.claiming(text, token)) {
+                counts[language] += 1;
+                if !languages.contains(&language) {
+                    languages.push(language);
+                }
+            }
+            Sentence { tokens: range, languages }
+        };
+        let sentences = sentences(text, &tokens).into_iter().map(read).collect();
+        let main = (0..counts.len()).filter(|&index| counts[index] > 0).min_by_key(|&index| usize::MAX - counts[index]);
+        Passage { text, tokens, sentences, counts, main, project }
+    }
+
+    /// Its main language, unless much of it is in a language that has no lexicon.
+    pub(super) fn language(&self) -> Option<&'static Language> {
+        let main = self.main?;
+        let present: Vec<_> = LANGUAGES.all.iter().zip(&self.counts).filter(|(_, count)| **count > 0).collect();
+        let is_strange = |letter: char| {
+            let letter = letter.to_lowercase().next().unwrap_or(letter);
+            !letter.is_ascii() && letter.is_alphabetic() && !present.iter().any(|(language, _)| language.writes(letter))
+        };
+        let strange = self.words().filter(|word| word.chars().any(is_strange)).count();
+        let common: usize = self.counts.iter().sum();
+        let known =
+            common * WORDS_PER_COMMON_WORD >= self.words().count() && strange * COMMON_WORDS_PER_STRANGE_WORD <= common;
+        known.then(|| &LANGUAGES.all[main])
+    }
+
+    /// Whether a clause in this text would be recognised.
+    pub fn is_understood(&self) -> bool {
+        self.language().is_some()
+    }
+
+    /// Its words as written. Each character of an unspaced script is one.
+    pub(super) fn words(&self) -> impl Iterator<Item = &'a str> {
+        self.tokens.iter().filter(|token| token.is_word()).map(|token| &self.text[token.range.clone()])
+    }
+
+    /// The bytes that say it, in order and without overlaps.
+    pub fn find(&self, topic: Topic) -> Vec<Range<usize>> {
+        let mut found = self.search(topic, Side::Match, |_| true);
+        if !found.is_empty() {
+            let candidates = merged(found.clone());
+            let look_alikes = merged(self.search(topic, Side::Except, |sentence| overlaps(&candidates, sentence)));
+            found.retain(|range| !overlaps(&look_alikes, range));
+        }
+        merged(found)
+    }
+
+    fn search(&self, topic: Topic, side: Side, wanted: impl Fn(&Range<usize>) -> bool) -> Vec<Range<usize>> {
+        let everywhere = [self.project, LANGUAGES.neutral.phrasebook()];
+        let phrasebook = |language: usize| LANGUAGES.all[language].tables.phrasebook();
+        let mut found = Vec::new();
+        for sentence in self.sentences.iter().filter(|sentence| wanted(&self.bytes(sentence.tokens.clone()))) {
+            let tokens = &self.tokens[sentence.tokens.clone()];
+            let main = self.main.filter(|main| !sentence.languages.contains(main));
+            for book in sentence.languages.iter().copied().chain(main).map(phrasebook).chain(everywhere) {
+                let phrases = &book.matcher(topic, side).phrases;
+                found.extend((0..tokens.len()).filter_map(|start| {
+                    let length = phrases.longest(tokens, start)?;
+                    Some(tokens[start].range.start..tokens[start + length - 1].range.end)
+                }));
+            }
+        }
+        let present = (0..self.counts.len()).filter(|&language| self.counts[language] > 0);
+        for book in present.map(phrasebook).chain(everywhere) {
+            found.extend(book.matcher(topic, side).regexes.iter().flat_map(|regex| regex.find_all(self.text)));
+        }
+        found
+    }
+
+    fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
+        self.tokens[tokens.start].range.start..self.tokens[tokens.end - 1].range.end
+    }
+
+    fn sentence_holding(&self, byte: usize) -> Option<&Sentence> {
+        let after = self.sentences.partition_point(|sentence| self.tokens[sentence.tokens.start].range.start <= byte);
+        self.sentences[..after].last()
+    }
+
+    /// The match together with the rest of its sentence.
+    pub fn sentence(&self, found: &Range<usize>) -> Range<usize> {
+        let Some(sentence) = self.sentence_holding(found.start) else { return found.clone() };
+        let bytes = self.bytes(sentence.tokens.clone());
+        bytes.start..bytes.end.max(found.end)
+    }
+
+    /// The match together with the rest of its clause, on both sides if `whole`, and otherwise after it.
+    pub fn clause(&self, found: &Range<usize>, whole: bool) -> Range<usize> {
+        let Some(sentence) = self.sentence_holding(found.start) else { return found.clone() };
+        let tokens = &self.tokens[sentence.tokens.clone()];
+        let before = tokens[..tokens.partition_point(|token| token.range.start < found.start)].iter().rev();
+        let after = tokens[tokens.partition_point(|token| token.range.start < found.end)..].iter();
+        let first = farthest_word(before.take_while(|_| whole));
+        first.map_or(found.start, |first| first.range.start)
+            ..farthest_word(after).map_or(found.end, |last| last.range.end)
+    }
+
+    /// Whether the match is a condition's closing word or arrow, so that the condition stands before it.
+    pub fn trails(&self, found: &Range<usize>) -> bool {
+        let next = self.tokens.partition_point(|token| token.range.start < found.end);
+        let last_is_mark = next.checked_sub(1).is_some_and(|last| self.tokens[last].ends_clause());
+        let unspaced = !self.text[found.clone()].is_ascii();
+        last_is_mark || (unspaced && self.tokens.get(next).is_none_or(Token::is_punctuation))
+    }
+}
+
+/// The last token that is not punctuation before the clause ends or grows too long.
+fn farthest_word<'t>(tokens: impl Iterator<Item = &'t Token>) -> Option<&'t Token> {
+    let mut bytes = 0;
+    let within = tokens.take_while(|token| {
+        bytes += token.range.len();
+        bytes <= MAX_CLAUSE_BYTES && !token.ends_clause()
+    });
+    within.filter(|token| !token.is_punctuation()).last()
+}
+
+/// The ranges in order, with those that overlap joined.
+pub fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let joins = next.start < kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+    ranges
+}
+
+/// Whether the range overlaps any of `ranges`, which must be [`merged`].
+pub fn overlaps(ranges: &[Range<usize>], range: &Range<usize>) -> bool {
+    let next = ranges.partition_point(|other| other.end <= range.start);
+    ranges.get(next).is_some_and(|other| other.start < range.end)
+}
