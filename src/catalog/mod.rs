@@ -1,5 +1,6 @@
 //! Loads and matches the data under `rules/`.
 
+pub mod injection;
 pub mod lexicon;
 pub mod models;
 pub mod pages;

@@ -3,9 +3,11 @@
 mod check;
 mod console;
 mod findings;
+mod leaks;
 mod list;
 mod project;
 mod rules;
+mod vet;
 
 use std::num::NonZero;
 use std::panic;
@@ -45,6 +47,10 @@ enum Command {
     Check(check::Args),
     /// List every system prompt, with its length, signals and risk
     List(list::Args),
+    /// Find the project's prompts in transcripts, logs or built bundles
+    Leaks(leaks::Args),
+    /// Check outside content for injected instructions
+    Vet(vet::Args),
     /// List the rules
     Rules(rules::ListArgs),
     /// Print a rule's page
@@ -65,6 +71,8 @@ impl Command {
         match self {
             Command::Check(args) => check::run(args, console),
             Command::List(args) => list::run(args, console),
+            Command::Leaks(args) => leaks::run(args, console),
+            Command::Vet(args) => vet::run(args, console),
             Command::Rules(args) => rules::list(args, console),
             Command::Explain(args) => rules::explain(args, console),
             Command::Completions { shell } => completions(shell, console),

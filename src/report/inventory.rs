@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::view::masked;
 use super::{Coverage, Place, ShownLabel, View};
+use crate::leaks::near_duplicates;
 use crate::prompt::{Prompt, SignalKind};
 use crate::scan::Scan;
 use crate::source::{Location, Span};
@@ -130,6 +131,8 @@ pub struct Inventory {
     pub prompts: Vec<ShownPrompt>,
     pub unresolved: Vec<ShownLabel>,
     pub tools: Vec<ShownTool>,
+    /// Groups of prompts that are nearly the same.
+    pub near_duplicates: Vec<Vec<Line>>,
     pub coverage: Coverage,
 }
 
@@ -159,6 +162,9 @@ impl Inventory {
             reaches: tool.reaches.clone(),
             executor: tool.executor,
         }));
+        for group in near_duplicates(&scan.prompts) {
+            self.near_duplicates.push(group.into_iter().map(|one| view.line(scan.prompts[one].location())).collect());
+        }
         self.coverage.add(scan, view);
         self.coverage.prompts = Some(self.prompts.len());
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::inventory::ShownTool;
+use super::inventory::{Line, ShownTool};
 use super::model::ShownSkip;
 use super::{Inventory, Report, ShownFinding, ShownLabel, ShownPrompt, Totals, escape};
 use crate::rules::Severity;
@@ -59,6 +59,7 @@ pub(super) fn summary(report: &Report) -> Value {
 struct Prompts<'a> {
     version: u32,
     prompts: &'a [ShownPrompt],
+    near_duplicates: &'a [Vec<Line>],
     unresolved: &'a [ShownLabel],
     tools: &'a [ShownTool],
     skipped: &'a [ShownSkip],
@@ -77,7 +78,7 @@ struct PromptsSummary {
 }
 
 pub fn inventory(inventory: &Inventory) -> String {
-    let Inventory { prompts, unresolved, tools, coverage } = inventory;
+    let Inventory { prompts, unresolved, tools, near_duplicates, coverage } = inventory;
     let summary = PromptsSummary {
         files: coverage.files,
         totals: inventory.totals(),
@@ -86,5 +87,5 @@ pub fn inventory(inventory: &Inventory) -> String {
         skipped: coverage.skipped_by_reason(),
     };
     let (skipped, notices) = (&coverage.skipped, &coverage.notices);
-    printable(&Prompts { version: VERSION, prompts, unresolved, tools, skipped, notices, summary })
+    printable(&Prompts { version: VERSION, prompts, near_duplicates, unresolved, tools, skipped, notices, summary })
 }

@@ -1,7 +1,7 @@
 //! The inventory as text.
 
 use super::escape::{preview, visible};
-use super::inventory::{Risk, ShownTool};
+use super::inventory::{Line, Risk, ShownTool};
 use super::style::{BOLD, DIM, GREEN, RED, count, paint};
 use super::{Inventory, ShownPrompt, Totals};
 use crate::prompt::SignalKind;
@@ -19,6 +19,8 @@ const SIGNAL_NAMES: [(SignalKind, &str); 4] = [
 /// With `why`, each prompt says how it was found.
 pub fn render(inventory: &Inventory, why: bool) -> String {
     let mut text: String = inventory.prompts.iter().map(|one| prompt(one, why)).collect();
+    let group = |group: &Vec<Line>| group.iter().map(Line::to_string).collect::<Vec<_>>().join(", ");
+    text += &section("Near-duplicates, which could share one prompt", inventory.near_duplicates.iter().map(group));
     let unresolved = inventory.unresolved.iter().map(|label| format!("{}  {}", label.place, visible(&label.message)));
     text += &section("System prompts whose text is not in the project", unresolved);
     text + &section("Tools", inventory.tools.iter().map(tool))

@@ -88,10 +88,9 @@ fn result(finding: &ShownFinding, max_locations: usize) -> sarif::Result {
     let mut seen = FxHashSet::default();
     let related = finding.related.iter().filter(|label| seen.insert((label.place.key(), &label.message)));
     let related: Vec<&ShownLabel> = related.take(max_locations).collect();
-    let fingerprints = BTreeMap::from([
-        ("primaryLocationLineHash".to_owned(), finding.place.file.line_hash(finding.place.line)),
-        ("promptsieve/v1".to_owned(), finding.fingerprint.clone()),
-    ]);
+    let mut fingerprints = BTreeMap::from([("promptsieve/v1".to_owned(), finding.fingerprint.clone())]);
+    let line_hash = finding.place.file.line_hash(finding.place.line);
+    fingerprints.extend(line_hash.map(|hash| ("primaryLocationLineHash".to_owned(), hash)));
     let mut result = sarif::Result::builder()
         .rule_id(finding.rule)
         .level(match finding.severity {

@@ -42,10 +42,13 @@ impl File {
         self.source.line_span(line).range()
     }
 
-    /// GitHub's `primaryLocationLineHash`.
-    pub fn line_hash(&self, line: usize) -> String {
+    /// GitHub's `primaryLocationLineHash`, which an excerpt is not enough for.
+    pub fn line_hash(&self, line: usize) -> Option<String> {
+        if self.source.excerpt_at.is_some() {
+            return None;
+        }
         let (hash, count) = self.line_hashes.get_or_init(|| super::line_hash::of_lines(&self.source.text))[line - 1];
-        format!("{hash:x}:{count}")
+        Some(format!("{hash:x}:{count}"))
     }
 }
 
@@ -71,8 +74,8 @@ impl Place {
         &self.file.source.path
     }
 
-    pub(super) fn key(&self) -> (&str, Span) {
-        (&self.path, self.span)
+    pub(super) fn key(&self) -> (&str, usize, usize, Span) {
+        (&self.path, self.line, self.column, self.span)
     }
 }
 

@@ -13,6 +13,7 @@ pub mod missing_override_guard;
 pub mod output_to_sink;
 pub mod overpowered_tool;
 pub mod prompt_as_boundary;
+pub mod prompt_leak;
 pub mod secret_in_prompt;
 pub mod unenforced_secrecy;
 pub mod unfenced_context;

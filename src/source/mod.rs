@@ -46,12 +46,27 @@ pub struct Position {
     pub utf16_column: usize,
 }
 
+impl Position {
+    pub const START: Position = Position { line: 1, column: 1, utf16_column: 1 };
+
+    /// Where a text ends that begins here.
+    pub fn after(self, text: &str) -> Position {
+        let line = self.line + memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        let last_line = &text[memchr::memrchr(b'\n', text.as_bytes()).map_or(0, |end| end + 1)..];
+        let from = if line == self.line { self } else { Position::START };
+        let (chars, units) = widths(last_line.as_bytes());
+        Position { line, column: from.column + chars, utf16_column: from.utf16_column + units }
+    }
+}
+
 /// The decoded text of one file, with no byte order mark and with every line ending in `\n`.
 #[derive(Debug)]
 pub struct Source {
     /// Relative to the project root, with `/` between folders.
     pub path: String,
     pub text: String,
+    /// Where the text begins in the file, if it is only an excerpt.
+    pub excerpt_at: Option<Position>,
     line_starts: OnceLock<Vec<u32>>,
     /// The widths of the text up to each multiple of [`STRIDE`] bytes, for positions on long lines.
     strides: OnceLock<Vec<(usize, usize)>>,
@@ -67,11 +82,19 @@ fn widths(bytes: &[u8]) -> (usize, usize) {
 
 impl Source {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
-        let mut text = text.into();
+        Source::starting(path.into(), text.into(), None)
+    }
+
+    /// A piece of a file that is too large to keep. Spans count from the piece, positions from the file.
+    pub fn excerpt(path: impl Into<String>, text: impl Into<String>, start: Position) -> Arc<Source> {
+        Source::starting(path.into(), text.into(), Some(start))
+    }
+
+    fn starting(path: String, mut text: String, excerpt_at: Option<Position>) -> Arc<Source> {
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Arc::new(Source { path: path.into(), text, line_starts: OnceLock::new(), strides: OnceLock::new() })
+        Arc::new(Source { path, text, excerpt_at, line_starts: OnceLock::new(), strides: OnceLock::new() })
     }
 
     pub fn at(self: &Arc<Self>, span: impl Into<Span>) -> Location {
@@ -85,12 +108,17 @@ impl Source {
         })
     }
 
+    fn start(&self) -> Position {
+        self.excerpt_at.unwrap_or(Position::START)
+    }
+
     pub fn line_of(&self, offset: u32) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset)
+        self.start().line - 1 + self.line_starts().partition_point(|&start| start <= offset)
     }
 
     /// The bytes of a line, without its line break. Empty past the last line.
     pub fn line_span(&self, line: usize) -> Span {
+        let line = line + 1 - self.start().line;
         let starts = self.line_starts();
         let length = self.text.len() as u32;
         Span {
@@ -109,7 +137,8 @@ impl Source {
             let (to_start, to_end) = (self.widths_before(start), self.widths_before(end));
             (to_end.0 - to_start.0, to_end.1 - to_start.1)
         };
-        Position { line, column: chars + 1, utf16_column: units + 1 }
+        let from = if line == self.start().line { self.start() } else { Position::START };
+        Position { line, column: from.column + chars, utf16_column: from.utf16_column + units }
     }
 
     fn widths_before(&self, offset: usize) -> (usize, usize) {

@@ -1,5 +1,7 @@
 //! Tests of the built binary. They share one executable, to keep link time down.
 
 mod corpus;
+mod injection;
 mod secrets;
 mod support;
+mod vet;

@@ -1,0 +1,39 @@
+//! `promptsieve leaks`.
+
+use std::path::PathBuf;
+
+use super::findings::Output;
+use super::project::{self, Settings};
+use super::vet::Inputs;
+use super::{Console, Outcome};
+use crate::config::FailOn;
+use crate::error::Result;
+use crate::report::Report;
+use crate::{leaks, scan};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// The project whose prompts to look for
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    project: PathBuf,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    let request = args.settings.requests(&[args.project])?.remove(0);
+    let inputs = args.inputs.list(&request.root)?;
+    let inventory = project::scan(&request, scan::inventory, console)?;
+    if inventory.prompts.is_empty() {
+        console.warn("the project has no system prompt to look for; name its folder with --project");
+    }
+    let mut found = leaks::search(&inventory.prompts, &inputs);
+    found.prompts = inventory.prompts;
+    let mut report = Report::default();
+    report.add(&found, &mut project::view(&request, &found)?);
+    args.output.print(report, FailOn::default(), console)
+}

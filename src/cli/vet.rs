@@ -1,0 +1,68 @@
+//! `promptsieve vet`.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::findings::Output;
+use super::project::working_folder;
+use super::{Console, Outcome};
+use crate::catalog::secrets::mask;
+use crate::config::FailOn;
+use crate::error::Result;
+use crate::inputs::{self, Input};
+use crate::project::{self, ConfigChoice};
+use crate::report::{Report, View};
+use crate::scan::Scan;
+use crate::vet::{self, Vetted};
+
+/// The inputs of `vet` and `leaks`.
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Files and folders, or - for stdin
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// The path to show for stdin
+    #[arg(long, value_name = "PATH", default_value = "-", hide_default_value = true)]
+    stdin_filename: PathBuf,
+}
+
+impl Inputs {
+    pub fn list(&self, root: &Path) -> Result<Vec<Input>> {
+        inputs::list(&self.files, &self.stdin_filename, root, &working_folder()?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Where the content came from, such as a URL, to record in the JSON [default: its path]
+    #[arg(long, value_name = "TEXT")]
+    source: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    // No config is read: neither the content nor the project around it has a say in the verdict.
+    let folder = working_folder()?;
+    let root = project::requests(std::slice::from_ref(&folder), &folder, &ConfigChoice::Defaults)?.remove(0).root;
+    let inputs = args.inputs.list(&root)?;
+    let mut view = View::new(&root, &folder, &[]);
+    let mut scan = Scan { files: inputs.len(), ..Scan::default() };
+    let mut records = Vec::new();
+    for (input, vetted) in inputs.iter().zip(inputs.par_iter().map(vet::vet).collect::<Vec<_>>()) {
+        let Vetted { verdict, sha256, findings, notice } = vetted;
+        let path = view.path(&input.path);
+        let source = args.source.as_deref().map_or(path.as_str().into(), mask);
+        records.push(serde_json::json!({"source": source, "path": path, "sha256": sha256, "verdict": verdict}));
+        scan.findings.extend(findings);
+        scan.notices.extend(notice);
+    }
+    let mut report = Report::default();
+    report.add(&scan, &mut view);
+    report.coverage.prompts = None;
+    report.extra.insert("inputs".to_owned(), records.into());
+    args.output.print(report, FailOn::default(), console)
+}

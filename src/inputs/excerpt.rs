@@ -1,0 +1,48 @@
+//! Small pieces of a large text that know their line and column in it.
+
+use std::ops::Range;
+
+use crate::catalog::secrets;
+use crate::source::{Location, Position, Source};
+
+/// How much of its line is kept on each side of what is reported, in bytes.
+const CONTEXT: usize = 60;
+/// How far around an excerpt secrets are looked for, so that one which it cuts in two is masked.
+const MASK_REACH: usize = 4096;
+
+pub struct Excerpts<'a> {
+    path: &'a str,
+    text: &'a str,
+    /// The position that was last worked out, and its byte.
+    known: (Position, usize),
+}
+
+impl<'a> Excerpts<'a> {
+    /// `start` is where the text begins in its file.
+    pub fn new(path: &'a str, text: &'a str, start: Position) -> Excerpts<'a> {
+        Excerpts { path, text, known: (start, 0) }
+    }
+
+    /// Ranges must come in order of their start.
+    pub fn cut(&mut self, range: Range<usize>) -> Location {
+        let text = self.text;
+        let widened = |range: &Range<usize>, by: usize| {
+            text.floor_char_boundary(range.start.saturating_sub(by))..text.floor_char_boundary(range.end + by)
+        };
+        let around = widened(&range, CONTEXT);
+        let start =
+            text[around.start..range.start].rfind(['\n', '\r']).map_or(around.start, |end| around.start + end + 1);
+        let end = text[range.end..around.end].find(['\n', '\r']).map_or(around.end, |end| range.end + end);
+        self.known = (self.known.0.after(&text[self.known.1..start]), start);
+
+        let reach = widened(&(start..end), MASK_REACH);
+        let within = |at: usize| (reach.start + at).clamp(start, end) - start;
+        let cut_secrets =
+            secrets::suspects(&text[reach.clone()]).into_iter().map(|secret| within(secret.start)..within(secret.end));
+        let masked = secrets::mask_ranges(&text[start..end], cut_secrets);
+        // A `Source` drops the `\r` of each CRLF.
+        let source = Source::excerpt(self.path, masked, self.known.0);
+        let span = range.start - start..source.text.len() - (end - range.end);
+        source.at(span)
+    }
+}
