@@ -5,6 +5,7 @@ pub mod baseline;
 pub mod catalog;
 pub mod cli;
 pub mod config;
+pub mod diff;
 pub mod disk;
 pub mod error;
 pub mod inputs;

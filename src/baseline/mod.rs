@@ -1,10 +1,12 @@
 //! Findings that a team has accepted for now, known by rule, file and content.
 
 mod file;
+mod pairing;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -21,18 +23,32 @@ pub struct Entry {
     rule: String,
     severity: Severity,
     hash: String,
+    /// The hash of each thing that the finding objects to, in order, if there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<String>,
 }
 
 impl Entry {
     fn of(finding: &Finding) -> Entry {
-        let content = finding.identity.split_whitespace().collect::<Vec<_>>().join(" ");
+        let parts: BTreeSet<String> =
+            finding.identity.lines().filter(|line| !line.trim().is_empty()).map(hash).collect();
         Entry {
             path: finding.primary.location.path().to_owned(),
             rule: finding.rule.to_owned(),
             severity: finding.severity,
-            hash: Sha256::digest(content)[..12].iter().map(|byte| format!("{byte:02x}")).collect(),
+            hash: hash(&finding.identity),
+            parts: if parts.len() > 1 { parts.into_iter().collect() } else { Vec::new() },
         }
     }
+
+    fn parts_or_whole(&self) -> &[String] {
+        if self.parts.is_empty() { std::slice::from_ref(&self.hash) } else { &self.parts }
+    }
+}
+
+fn hash(text: &str) -> String {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    Sha256::digest(words)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[derive(Debug, Default)]
@@ -55,13 +71,10 @@ impl Baseline {
 
     /// Takes the accepted findings out of the scan.
     pub fn apply(&self, scan: &mut Scan, request: &Request) -> Baselined {
-        let stale;
-        let mut accepted = {
-            let scope = Scope::of(scan, request);
-            let pairs = self.pair(&scan.findings, |entry| scope.would_find(entry) || scope.is_gone(entry));
-            stale = self.unpaired(&pairs).filter(|entry| scope.would_find(entry)).count();
-            pairs.into_iter()
-        };
+        let scope = Scope::of(scan, request);
+        let pairs = self.pair(&scan.findings, |entry| scope.would_find(entry) || scope.is_gone(entry));
+        let stale = self.unpaired(&pairs).filter(|entry| scope.would_find(entry)).count();
+        let mut accepted = pairs.into_iter();
         Baselined { findings: scan.findings.extract_if(.., |_| accepted.next().flatten().is_some()).collect(), stale }
     }
 
@@ -77,37 +90,16 @@ impl Baseline {
         self.entries.len()
     }
 
-    /// For each finding, the index of the entry that accepts it. An entry accepts one finding, no more severe than
-    /// itself: in its own file or, failing that and if it `may_have_moved`, in another.
+    /// For each finding, the index of the entry that accepts it. An entry accepts a finding in another file only if
+    /// it `may_have_moved`.
     pub fn pair(&self, findings: &[Finding], may_have_moved: impl Fn(&Entry) -> bool) -> Vec<Option<usize>> {
-        let wanted: Vec<Entry> = findings.iter().map(Entry::of).collect();
-        let mut pairs = vec![None; wanted.len()];
-        let mut used = vec![false; self.entries.len()];
-        for same_file in [true, false] {
-            let mut free: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-            for (index, entry) in self.entries.iter().enumerate().rev() {
-                if !used[index] && (same_file || may_have_moved(entry)) {
-                    free.entry(key(entry, same_file, entry.severity)).or_default().push(index);
-                }
-            }
-            for (entry, pair) in wanted.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
-                let severities = [Severity::Note, Severity::Warning, Severity::Error].into_iter();
-                let mut severities = severities.filter(|severity| *severity >= entry.severity);
-                *pair = severities.find_map(|severity| free.get_mut(&key(entry, same_file, severity))?.pop());
-                pair.inspect(|&index| used[index] = true);
-            }
-        }
-        pairs
+        pairing::pair(&self.entries, &findings.iter().map(Entry::of).collect::<Vec<_>>(), may_have_moved)
     }
 
     fn unpaired(&self, pairs: &[Option<usize>]) -> impl Iterator<Item = &Entry> {
         let used: FxHashSet<usize> = pairs.iter().flatten().copied().collect();
         self.entries.iter().enumerate().filter(move |(index, _)| !used.contains(index)).map(|(_, entry)| entry)
     }
-}
-
-fn key(entry: &Entry, with_path: bool, severity: Severity) -> (Option<&str>, &str, &str, Severity) {
-    (with_path.then_some(&entry.path), &entry.rule, &entry.hash, severity)
 }
 
 /// The rules and files that a scan looked at.

@@ -51,8 +51,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     }
     // To name a rule is to ask for its notes.
     args.output.show_notes |= args.rules.select.iter().any(|selector| *selector != RuleSelector::All);
-    let strictest = requests.iter().map(|request| request.config.fail_on).min().unwrap_or_default();
-    args.output.print(report, strictest, console)
+    args.output.print(report, project::strictest_fail_on(&requests), console)
 }
 
 fn write_baseline(file: &Path, requests: &[Request], console: &Console) -> Result<Outcome> {

@@ -3,13 +3,14 @@
 use super::project::{self, Targets};
 use super::{Console, Outcome};
 use crate::error::Result;
-use crate::report::{Inventory, json, list, summary};
+use crate::report::{Inventory, html, json, list, summary};
 use crate::scan;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     Text,
     Json,
+    Html,
 }
 
 #[derive(clap::Args)]
@@ -26,15 +27,21 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut inventory = Inventory::default();
-    for request in args.targets.requests()? {
-        let scan = project::scan(&request, scan::inventory, console)?;
-        inventory.add(&scan, &mut project::view(&request, &scan)?);
+    let requests = args.targets.requests()?;
+    for request in &requests {
+        let job = if args.format == Format::Html { scan::check } else { scan::inventory };
+        let scan = project::scan(request, job, console)?;
+        inventory.add(&scan, &mut project::view(request, &scan)?);
     }
     console.tell_gaps(&inventory.coverage);
     let closing = format!("{}\n{}", list::totals(&inventory.totals()), summary::coverage(&inventory.coverage));
     match args.format {
         Format::Text => console.print_with_summary(&list::render(&inventory, args.why), &closing)?,
         Format::Json => console.print_data(&json::inventory(&inventory))?,
+        Format::Html => {
+            console.print_data(&html::render(&inventory, requests[0].config.max_prompt_chars))?;
+            console.inform(&closing);
+        }
     }
     Ok(Outcome::Passed)
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod diff;
 mod findings;
 mod leaks;
 mod list;
@@ -47,6 +48,8 @@ enum Command {
     Check(check::Args),
     /// List every system prompt, with its length, signals and risk
     List(list::Args),
+    /// Show what changed in the prompts since a git revision, and fail if it got worse
+    Diff(diff::Args),
     /// Find the project's prompts in transcripts, logs or built bundles
     Leaks(leaks::Args),
     /// Check outside content for injected instructions
@@ -71,6 +74,7 @@ impl Command {
         match self {
             Command::Check(args) => check::run(args, console),
             Command::List(args) => list::run(args, console),
+            Command::Diff(args) => diff::run(args, console),
             Command::Leaks(args) => leaks::run(args, console),
             Command::Vet(args) => vet::run(args, console),
             Command::Rules(args) => rules::list(args, console),

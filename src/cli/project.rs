@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 
 use super::{Cli, Console};
-use crate::config::{Config, RuleSelector};
+use crate::config::{Config, FailOn, RuleSelector};
 use crate::error::{Error, Result, nearest};
 use crate::project::{self, ConfigChoice};
 use crate::report::View;
@@ -176,6 +176,10 @@ pub fn scan(request: &Request, job: fn(&Workspace) -> Result<Scan>, console: &Co
     let mut scan = console.with_progress(&request.progress, || job(&Workspace::open(request.clone())?))?;
     selection::apply(&mut scan, &request.root, &request.config)?;
     Ok(scan)
+}
+
+pub fn strictest_fail_on(requests: &[Request]) -> FailOn {
+    requests.iter().map(|request| request.config.fail_on).min().unwrap_or_default()
 }
 
 /// The view of a scan from the working directory.

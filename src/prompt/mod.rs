@@ -1,10 +1,12 @@
 //! A prompt as literal segments and holes, each mapped back to its source.
 
+mod owners;
 mod reading;
 mod text;
 
 use crate::source::Location;
 
+pub use owners::Owners;
 pub use reading::{Demand, Reading, Signal, SignalKind};
 pub use text::{Form, Hole, Piece, PromptText, Segment};
 

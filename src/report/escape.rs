@@ -1,4 +1,4 @@
-//! Keeps scanned text from acting on a terminal or a CI log.
+//! Keeps scanned text from acting on a terminal, a CI log or a page.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -38,6 +38,11 @@ pub fn preview(text: &str, max_chars: usize) -> String {
     let mut chars = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1);
     let start: String = chars.by_ref().take(max_chars).collect();
     format!("{}{}", visible(&start), if chars.next().is_some() { "…" } else { "" })
+}
+
+/// Text for the content of an HTML element.
+pub fn html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// CI runners obey these anywhere in a line.

@@ -5,9 +5,9 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::view::masked;
-use super::{Coverage, Place, ShownLabel, View};
+use super::{Coverage, Place, ShownFinding, ShownLabel, View};
 use crate::leaks::near_duplicates;
-use crate::prompt::{Prompt, SignalKind};
+use crate::prompt::{Owners, Prompt, SignalKind};
 use crate::scan::Scan;
 use crate::source::{Location, Span};
 
@@ -67,6 +67,9 @@ pub struct ShownPrompt {
     pub model: Option<String>,
     #[serde(skip)]
     pub every_form: String,
+    /// Indexes of [`Inventory::findings`].
+    #[serde(skip)]
+    pub findings: Vec<usize>,
     #[serde(skip)]
     span: Span,
 }
@@ -87,7 +90,7 @@ pub struct ShownTool {
 }
 
 impl View {
-    fn line(&mut self, location: &Location) -> Line {
+    pub(super) fn line(&mut self, location: &Location) -> Line {
         Line { path: self.path(location.path()), line: location.line() }
     }
 
@@ -121,6 +124,7 @@ impl View {
             why: masked(&prompt.why),
             model: prompt.model.as_deref().map(masked),
             every_form,
+            findings: Vec::new(),
             span: prompt.location().span,
         }
     }
@@ -133,6 +137,8 @@ pub struct Inventory {
     pub tools: Vec<ShownTool>,
     /// Groups of prompts that are nearly the same.
     pub near_duplicates: Vec<Vec<Line>>,
+    /// Empty unless the rules were run.
+    pub findings: Vec<ShownFinding>,
     pub coverage: Coverage,
 }
 
@@ -153,8 +159,18 @@ impl Inventory {
         // Named paths with different configs are scanned apart, and may reach the same prompt.
         let same = |prompt: &ShownPrompt| (prompt.start.path.clone(), prompt.span);
         let known: rustc_hash::FxHashSet<_> = self.prompts.iter().map(same).collect();
-        let prompts = scan.prompts.iter().map(|prompt| view.prompt(prompt));
-        self.prompts.extend(prompts.filter(|prompt| !known.contains(&same(prompt))));
+        let mut prompts: Vec<ShownPrompt> = scan.prompts.iter().map(|prompt| view.prompt(prompt)).collect();
+        if !scan.findings.is_empty() {
+            let owners = Owners::new(&scan.prompts);
+            for finding in &scan.findings {
+                owners
+                    .of(finding.locations())
+                    .into_iter()
+                    .for_each(|owner| prompts[owner].findings.push(self.findings.len()));
+                self.findings.push(view.finding(finding));
+            }
+        }
+        self.prompts.extend(prompts.into_iter().filter(|prompt| !known.contains(&same(prompt))));
         self.unresolved.extend(scan.unresolved.iter().map(|label| view.label(label)));
         self.tools.extend(scan.tools.iter().map(|tool| ShownTool {
             name: masked(&tool.name),

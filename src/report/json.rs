@@ -78,7 +78,7 @@ struct PromptsSummary {
 }
 
 pub fn inventory(inventory: &Inventory) -> String {
-    let Inventory { prompts, unresolved, tools, near_duplicates, coverage } = inventory;
+    let Inventory { prompts, unresolved, tools, near_duplicates, coverage, .. } = inventory;
     let summary = PromptsSummary {
         files: coverage.files,
         totals: inventory.totals(),

@@ -1,6 +1,5 @@
 //! The one way from a scan's results to what is shown. It masks secrets and rebases paths.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -9,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{ShownFinding, ShownLabel};
-use crate::catalog::secrets::mask;
+use crate::catalog::secrets::{mask, mask_ranges, suspects};
 use crate::disk;
 use crate::prompt::Prompt;
 use crate::rules::{Finding, Label};
@@ -28,13 +27,10 @@ pub(super) struct File {
 impl File {
     /// The text, with the byte offsets of the source.
     pub fn masked(&self) -> &str {
+        let text = &self.source.text;
         self.masked.get_or_init(|| {
-            let mut text = mask(&self.source.text).into_owned();
-            for span in &self.secrets {
-                let range = text.floor_char_boundary(span.start as usize)..text.ceil_char_boundary(span.end as usize);
-                text.replace_range(range.clone(), &"*".repeat(range.len()));
-            }
-            text
+            mask_ranges(text, suspects(text).into_iter().chain(self.secrets.iter().map(|span| span.range())))
+                .into_owned()
         })
     }
 
@@ -169,16 +165,12 @@ pub(super) fn masked(text: &str) -> String {
 
 /// Where each piece of each secret in a prompt is written.
 fn secrets_in(prompt: &Prompt) -> Vec<Location> {
-    let text = prompt.text.all();
-    let Cow::Owned(masked) = mask(text) else { return Vec::new() };
-    let hidden = |at: usize| text.as_bytes()[at] != masked.as_bytes()[at];
-    let mut locations = Vec::new();
-    for segment in prompt.text.segments() {
-        let mut rest = segment.range.clone();
-        while let Some(start) = rest.find(|&at| hidden(at)) {
-            let end = rest.find(|&at| !hidden(at)).unwrap_or(segment.range.end);
-            locations.push(prompt.text.locate(start..end));
-        }
-    }
-    locations
+    let segments = prompt.text.segments();
+    let pieces = |secret: Range<usize>| {
+        let from = segments.partition_point(|segment| segment.range.end <= secret.start);
+        let touched = segments[from..].iter().take_while(move |segment| segment.range.start < secret.end);
+        touched.map(move |segment| segment.range.start.max(secret.start)..segment.range.end.min(secret.end))
+    };
+    let pieces = suspects(prompt.text.all()).into_iter().flat_map(pieces).filter(|piece| !piece.is_empty());
+    pieces.map(|piece| prompt.text.locate(piece)).collect()
 }

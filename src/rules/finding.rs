@@ -46,6 +46,7 @@ pub struct Finding {
     /// A comment at any of these suppresses the finding, and naming any of their files shows it.
     pub places: Vec<Location>,
     /// What the finding is about, free of positions. A change to it makes a new finding. Never shown.
+    /// Where a finding objects to several things, each has a line, so that a baseline allows for fewer.
     pub identity: String,
     /// A hash of the rule, path and identity, set once all findings are known.
     pub fingerprint: String,
@@ -72,5 +73,10 @@ impl Finding {
             fingerprint: String::new(),
             primary,
         }
+    }
+
+    /// The offending words, then the steps of the trace.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        std::iter::once(&self.primary).chain(&self.trace).map(|label| &label.location)
     }
 }
