@@ -30,3 +30,57 @@ pub struct Member {
     pub key_location: Location,
     pub data: Data,
 }
+
+impl Data {
+    /// The members of a map, and none for any other value.
+    pub fn members(&self) -> &[Member] {
+        match &self.value {
+            DataValue::Map { members, .. } => members,
+            _ => &[],
+        }
+    }
+
+    /// The items of a list, and none for any other value.
+    pub fn items(&self) -> &[Data] {
+        match &self.value {
+            DataValue::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The items of a list, or any other value by itself.
+    pub fn one_or_many(&self) -> &[Data] {
+        match &self.value {
+            DataValue::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn literal(&self) -> Option<&Literal> {
+        match &self.value {
+            DataValue::Text(literal) => Some(literal),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        self.literal().map(Literal::text)
+    }
+
+    /// The last member of this name, which is the one that loaders keep.
+    pub fn member(&self, key: &str) -> Option<&Member> {
+        self.members().iter().rfind(|member| member.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Data> {
+        self.member(key).map(|member| &member.data)
+    }
+
+    pub fn text_at(&self, key: &str) -> Option<&str> {
+        self.get(key)?.text()
+    }
+
+    pub fn items_at(&self, key: &str) -> &[Data] {
+        self.get(key).map_or(&[], Data::items)
+    }
+}

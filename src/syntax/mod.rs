@@ -3,6 +3,8 @@
 pub mod data;
 pub mod embedded;
 pub mod formats;
+pub mod front_matter;
+mod tags;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {

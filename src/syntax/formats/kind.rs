@@ -1,0 +1,128 @@
+//! Which format a file is in.
+
+use crate::source::Source;
+use crate::syntax::data::{Format, plain_name};
+use crate::syntax::front_matter::FrontMatter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Prompty,
+    Dotprompt,
+    GitHubModels,
+    Promptfoo,
+    /// `agents.yaml`, which holds agents by name.
+    CrewAgents,
+    /// `tasks.yaml`.
+    CrewTasks,
+    /// `agents/<name>.jsonc`.
+    CrewAgent,
+    /// `crew.jsonc`.
+    Crew,
+    SemanticKernel,
+    /// `skprompt.txt`, a template with no settings.
+    SemanticKernelText,
+    Modelfile,
+    /// `*.prompt.json` and the like, which belong to no one tool.
+    General,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Prompty => "Prompty",
+            Kind::Dotprompt => "Dotprompt",
+            Kind::GitHubModels => "GitHub Models",
+            Kind::Promptfoo => "promptfoo",
+            Kind::CrewAgents | Kind::CrewTasks | Kind::CrewAgent | Kind::Crew => "CrewAI",
+            Kind::SemanticKernel | Kind::SemanticKernelText => "Semantic Kernel",
+            Kind::Modelfile => "Modelfile",
+            Kind::General => "prompt config",
+        }
+    }
+
+    pub fn of(source: &Source) -> Option<Kind> {
+        let (text, format) = (source.text.as_str(), Format::of(&source.path));
+        let by_content = || match format? {
+            Format::Yaml => yaml_kind(&source.path, text),
+            Format::Json => json_kind(&source.path, text),
+            _ => None,
+        };
+        match Kind::by_name(&source.path) {
+            // Plain text is often saved as `.prompt` too.
+            Some(Kind::Dotprompt) if FrontMatter::of(text).inside.is_none() && !text.contains("role ") => None,
+            Some(Kind::General) if format == Some(Format::Yaml) && is_github_prompt(text) => Some(Kind::GitHubModels),
+            Some(Kind::General) | None => by_content().or_else(|| Kind::by_name(&source.path)),
+            named => named,
+        }
+    }
+
+    pub(super) fn by_name(path: &str) -> Option<Kind> {
+        let name = plain_name(path);
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        match extension {
+            "prompty" => Some(Kind::Prompty),
+            "prompt" => Some(Kind::Dotprompt),
+            "txt" if stem == "skprompt" => Some(Kind::SemanticKernelText),
+            "json" | "jsonc" | "yaml" | "yml" if stem.contains("promptfooconfig") => Some(Kind::Promptfoo),
+            "json" | "jsonc" | "yaml" | "yml" | "toml" if stem.ends_with(".prompt") => Some(Kind::General),
+            "modelfile" => Some(Kind::Modelfile),
+            "py" | "js" | "jsx" | "ts" | "tsx" | "go" | "rs" | "java" | "cs" | "md" | "mdx" | "json" | "html" | "vue"
+            | "svelte" => None,
+            _ => {
+                let rest = name.strip_prefix("modelfile")?;
+                (rest.is_empty() || rest.starts_with(['.', '-', '_'])).then_some(Kind::Modelfile)
+            }
+        }
+    }
+}
+
+fn is_github_prompt(text: &str) -> bool {
+    ["modelParameters:", "testData:", "evaluators:", "responseFormat:"].iter().any(|key| has_top_key(text, key))
+}
+
+fn yaml_kind(path: &str, text: &str) -> Option<Kind> {
+    let name = plain_name(path);
+    if is_semantic_kernel(text) {
+        Some(Kind::SemanticKernel)
+    } else if text.contains("promptfoo.dev/config-schema") || is_promptfoo_eval(text) {
+        Some(Kind::Promptfoo)
+    } else if text.contains("goal:") && (text.contains("backstory:") || is_crew_config(path, "agents", text, "role:")) {
+        Some(Kind::CrewAgents)
+    } else {
+        (name.starts_with("tasks.") && text.contains("expected_output:")).then_some(Kind::CrewTasks)
+    }
+}
+
+fn is_crew_config(path: &str, stem: &str, text: &str, key: &str) -> bool {
+    let path = format!("/{}", path.to_ascii_lowercase());
+    path.rsplit_once('.').is_some_and(|(path, _)| path.ends_with(&format!("/config/{stem}"))) && text.contains(key)
+}
+
+fn is_promptfoo_eval(text: &str) -> bool {
+    ["prompts:", "providers:", "tests:"].iter().all(|key| has_top_key(text, key))
+}
+
+/// LangChain's prompt files have a `template` too, and say so with `_type`.
+fn is_semantic_kernel(text: &str) -> bool {
+    let is_template = has_top_key(text, "template:")
+        && !has_top_key(text, "_type:")
+        && (["execution_settings:", "template_format:", "output_variable:"].iter().any(|key| has_top_key(text, key))
+            || text.contains("<message role")
+            || text.contains("{{$"));
+    is_template || (has_top_key(text, "instructions:") && text.contains("type: chat_completion_agent"))
+}
+
+fn json_kind(path: &str, text: &str) -> Option<Kind> {
+    let in_agents = || path.rsplit('/').nth(1).is_some_and(|folder| folder.eq_ignore_ascii_case("agents"));
+    if plain_name(path).starts_with("crew.json") && text.contains("\"agents\"") && text.contains("\"tasks\"") {
+        Some(Kind::Crew)
+    } else {
+        let is_agent = text.contains("\"goal\"")
+            && (text.contains("\"backstory\"") || (in_agents() && plain_name(path).ends_with(".jsonc")));
+        is_agent.then_some(Kind::CrewAgent)
+    }
+}
+
+fn has_top_key(text: &str, key: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), key).any(|at| at == 0 || text.as_bytes()[at - 1] == b'\n')
+}
