@@ -2,6 +2,7 @@
 
 mod corpus;
 mod injection;
+mod readers;
 mod secrets;
 mod support;
 mod vet;

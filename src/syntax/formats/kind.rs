@@ -66,8 +66,8 @@ impl Kind {
             "json" | "jsonc" | "yaml" | "yml" if stem.contains("promptfooconfig") => Some(Kind::Promptfoo),
             "json" | "jsonc" | "yaml" | "yml" | "toml" if stem.ends_with(".prompt") => Some(Kind::General),
             "modelfile" => Some(Kind::Modelfile),
-            "py" | "js" | "jsx" | "ts" | "tsx" | "go" | "rs" | "java" | "cs" | "md" | "mdx" | "json" | "html" | "vue"
-            | "svelte" => None,
+            "py" | "js" | "jsx" | "ts" | "tsx" | "go" | "rs" | "java" | "cs" | "md" | "mdx" | "json" | "html"
+            | "vue" | "svelte" => None,
             _ => {
                 let rest = name.strip_prefix("modelfile")?;
                 (rest.is_empty() || rest.starts_with(['.', '-', '_'])).then_some(Kind::Modelfile)

@@ -58,7 +58,8 @@ fn value(text: &str, at: usize) -> (Range<usize>, usize) {
 /// Words written into a template's system turn. The tool-calling text that comes with a model is not the project's.
 fn system_turn(text: &str, template: Range<usize>) -> Option<Range<usize>> {
     let written = Some(&text[template.clone()]).filter(|written| !written.contains(".Tools"))?;
-    let (start, close) = SYSTEM_TURNS.iter().find_map(|(open, close)| Some((written.find(open)? + open.len(), close)))?;
+    let (start, close) =
+        SYSTEM_TURNS.iter().find_map(|(open, close)| Some((written.find(open)? + open.len(), close)))?;
     let end = start + written[start..].find(close)?;
     let mut outside_actions = written[start..end].split("{{").map(|part| part.rsplit("}}").next().unwrap_or(part));
     outside_actions.any(|part| part.contains(char::is_alphabetic)).then(|| template.start + start..template.start + end)
