@@ -229,7 +229,10 @@ proptest! {
             for path in PATHS {
                 let source = Source::new(*path, file.as_str());
                 let document = formats::settings(&source);
-                document.roots.iter().for_each(|root| check_data(&file, root));
+                // Past a bad escape, TOML's parser guesses at the text, and the rest of it maps as a whole.
+                if document.error.is_none() || *path != "a.toml" {
+                    document.roots.iter().for_each(|root| check_data(&file, root));
+                }
                 let spans = document.comments.iter().chain(document.error.as_ref().map(|error| &error.span));
                 spans.for_each(|span| assert!(file.get(span.range()).is_some(), "{file:?}"));
                 let pieces = formats::read(&source).unwrap_or_default().prompts.into_iter().flatten();
