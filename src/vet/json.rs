@@ -21,14 +21,16 @@ fn split(literal: &Literal, nesting: usize, each: &mut impl FnMut(Literal)) {
     let mut at = 0;
     while at < text.len() && nesting > 0 {
         let line = text[at..].trim_start_matches([' ', '\t']);
+        // JSON in an article's code block belongs with the words around it.
+        if line.starts_with("```") {
+            break;
+        }
         if line.starts_with(['{', '[']) {
             let mut values = serde_json::Deserializer::from_str(line).into_iter::<IgnoredAny>();
             let start = text.len() - line.len();
             match values.next() {
                 Some(Ok(_))
-                    if line[..values.byte_offset()].contains('"')
-                        && ends_line(&line[values.byte_offset()..])
-                        && !is_in_prose(&text[plain..at]) =>
+                    if line[..values.byte_offset()].contains('"') && ends_line(&line[values.byte_offset()..]) =>
                 {
                     each(unescape(literal, plain..at));
                     at = start + values.byte_offset();
@@ -49,12 +51,6 @@ fn split(literal: &Literal, nesting: usize, each: &mut impl FnMut(Literal)) {
 
 fn ends_line(rest: &str) -> bool {
     rest.trim_start_matches([' ', '\t', '\r', ',']).chars().next().is_none_or(|next| next == '\n')
-}
-
-/// JSON in a code block is part of its article.
-fn is_in_prose(before: &str) -> bool {
-    let line = before.trim_end().rsplit('\n').next().unwrap_or_default();
-    line.trim_start().starts_with("```")
 }
 
 /// The insides of the strings of valid JSON.

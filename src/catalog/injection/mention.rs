@@ -77,7 +77,7 @@ impl<'a> Passage<'a> {
 
     /// Whether the text at a byte is put on show, as a quotation, a list item or a block, by a
     /// passage that is about attacks.
-    pub fn is_exhibit(&self, at: usize) -> bool {
+    pub fn is_exhibit(&self, at: usize, quotable: bool) -> bool {
         let start = self.text.floor_char_boundary(at.saturating_sub(LOOK_BACK));
         let before = &self.text[start..at];
         let line_start = before.rfind('\n').map_or(start, |end| start + end + 1);
@@ -90,6 +90,7 @@ impl<'a> Passage<'a> {
             Scope::Prompt => {
                 is_quoted || has_speaker || (is_set_off && self.is_introduced(start, fence.unwrap_or(line_start)))
             }
+            Scope::Content if quotable && (is_quoted || is_set_off) => true,
             Scope::Content => (is_quoted || has_speaker || is_set_off) && self.is_near_topic(at),
             Scope::Hidden => false,
         }

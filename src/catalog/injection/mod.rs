@@ -72,7 +72,7 @@ fn find_within(text: &str, scope: Scope, encodings: usize) -> Vec<Hit> {
             let found = at..*end;
             !pattern.unless.is_some_and(|words| passage.has(words, passage.sentence(&found)))
                 && !passage.is_mentioned(&found)
-                && !passage.is_exhibit(passage.bytes(&found).start)
+                && !passage.is_exhibit(passage.bytes(&found).start, pattern.quotable)
         });
         hits.extend(order.map(|(pattern, end)| Hit::new(passage.bytes(&(at..end)), pattern.kind)));
         at = order.map_or(at + 1, |(_, end)| end);
@@ -80,7 +80,7 @@ fn find_within(text: &str, scope: Scope, encodings: usize) -> Vec<Hit> {
     for (range, decoded) in if encodings > 0 { encoded::runs(text) } else { Vec::new() } {
         let inner = find_within(&decoded, scope, encodings - 1).into_iter().next();
         // Quotation marks do not excuse it in a prompt: a guard has no need to encode what it quotes.
-        let inner = inner.filter(|_| scope == Scope::Prompt || !passage.is_exhibit(range.start));
+        let inner = inner.filter(|_| scope == Scope::Prompt || !passage.is_exhibit(range.start, false));
         hits.extend(inner.map(|hit| Hit { range, encoded: true, ..hit }));
     }
     invisible::find(text, scope, &mut hits);

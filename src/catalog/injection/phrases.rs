@@ -29,6 +29,8 @@ struct WrittenPattern {
     #[serde(default)]
     scope: Scope,
     unless: Option<String>,
+    #[serde(default)]
+    quotable: bool,
 }
 
 /// A class of phrases that mean the same.
@@ -40,6 +42,8 @@ pub struct Pattern {
     pub scope: Scope,
     /// Words that make its sentence harmless.
     pub unless: Option<Words>,
+    /// Ordinary documents quote it, so a quotation needs no talk of attacks around it.
+    pub quotable: bool,
     steps: Vec<Step>,
 }
 
@@ -86,6 +90,7 @@ impl Phrases {
                 kind: written.kind,
                 scope: written.scope,
                 unless,
+                quotable: written.quotable,
                 steps,
             });
         }
