@@ -30,9 +30,13 @@ impl<'a> Excerpts<'a> {
             text.floor_char_boundary(range.start.saturating_sub(by))..text.floor_char_boundary(range.end + by)
         };
         let around = widened(&range, CONTEXT);
-        let start =
-            text[around.start..range.start].rfind(['\n', '\r']).map_or(around.start, |end| around.start + end + 1);
-        let end = text[range.end..around.end].find(['\n', '\r']).map_or(around.end, |end| range.end + end);
+        // The context ends with the line, or else between words, so that it never shows part of a password.
+        let in_word = |character: char| character.is_ascii_graphic() && character != '"';
+        let (before, after) = (&text[around.start..range.start], &text[range.end..around.end]);
+        let whole_before = if around.start == 0 { before } else { before.trim_start_matches(in_word) };
+        let whole_after = if around.end == text.len() { after } else { after.trim_end_matches(in_word) };
+        let start = range.start - before.rsplit_once(['\n', '\r']).map_or(whole_before, |parts| parts.1).len();
+        let end = range.end + after.split_once(['\n', '\r']).map_or(whole_after, |parts| parts.0).len();
         self.known = (self.known.0.after(&text[self.known.1..start]), start);
 
         let reach = widened(&(start..end), MASK_REACH);

@@ -2,12 +2,14 @@
 
 mod owners;
 mod reading;
+mod secrets;
 mod text;
 
 use crate::source::Location;
 
 pub use owners::Owners;
 pub use reading::{Demand, Reading, Signal, SignalKind};
+pub use secrets::Masker;
 pub use text::{Form, Hole, Piece, PromptText, Segment};
 
 #[derive(Clone, Debug)]

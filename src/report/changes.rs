@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::escape::visible;
 use super::inventory::Line;
 use super::style::{BOLD, GREEN, RED, count, paint};
-use super::view::masked;
 use super::word_diff::{self, Edit, Op};
 use super::{Report, View};
 use crate::diff::{Diff, PromptChange, has_new_decision_rule};
@@ -84,7 +83,7 @@ pub fn of(diff: &Diff, before: &mut View, now: &mut View) -> Vec<Change> {
         signals: vec![Remark {
             kind: "new-executor",
             hard: true,
-            message: masked(&format!("the tool {} runs whatever the model asks for", tool.name)),
+            message: now.masked(&format!("the tool {} runs whatever the model asks for", tool.name)),
         }],
         diff: Vec::new(),
     }));
@@ -100,7 +99,10 @@ fn of_prompt(change: &PromptChange, before: &mut View, now: &mut View) -> Change
             (if only_moved { Kind::Moved } else { Kind::Changed }, Some(old), Some(new), now.line(new.location()))
         }
     };
-    let text = |prompt: Option<&Prompt>| prompt.map(|prompt| masked(prompt.text.all())).unwrap_or_default();
+    // Only one of the revisions may show that a value is a secret.
+    let text = |prompt: Option<&Prompt>| {
+        prompt.map(|prompt| now.masked(&before.masked(prompt.text.all()))).unwrap_or_default()
+    };
     let chars = |prompt: Option<&Prompt>| prompt.map_or(0, |prompt| prompt.text.chars());
     let (old_text, new_text) = (text(old), text(new));
     Change {
@@ -109,13 +111,13 @@ fn of_prompt(change: &PromptChange, before: &mut View, now: &mut View) -> Change
         place,
         old_chars: chars(old),
         chars: chars(new),
-        signals: old.zip(new).map(|(old, new)| remarks(old, new)).unwrap_or_default(),
+        signals: old.zip(new).map(|(old, new)| remarks(old, new, now)).unwrap_or_default(),
         diff: if old_text == new_text { Vec::new() } else { word_diff::edits(&old_text, &new_text) },
     }
 }
 
-fn remarks(old: &Prompt, new: &Prompt) -> Vec<Remark> {
-    let model = |prompt: &Prompt| masked(prompt.model.as_deref().unwrap_or("an unknown one"));
+fn remarks(old: &Prompt, new: &Prompt, view: &View) -> Vec<Remark> {
+    let model = |prompt: &Prompt| view.masked(prompt.model.as_deref().unwrap_or("an unknown one"));
     let model_changed = format!("the model changed from {} to {}", model(old), model(new));
     let (was, is) = (&old.reading, &new.reading);
     let candidates = [

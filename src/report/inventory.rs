@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::view::masked;
 use super::{Coverage, Place, ShownFinding, ShownLabel, View};
 use crate::leaks::near_duplicates;
 use crate::prompt::{Owners, Prompt, SignalKind};
@@ -95,7 +94,7 @@ impl View {
     }
 
     pub fn prompt(&mut self, prompt: &Prompt) -> ShownPrompt {
-        let every_form = masked(prompt.text.all());
+        let every_form = self.masked(prompt.text.all());
         let longest = prompt.text.longest();
         let parts = prompt.parts.iter().map(|part| ShownPart {
             start: self.line(&part.location),
@@ -115,14 +114,14 @@ impl View {
             end_line: prompt.location().end_line(),
             parts,
             uses: prompt.uses.iter().map(|location| self.line(location)).collect(),
-            text: if longest == prompt.text.all() { every_form.clone() } else { masked(&longest) },
+            text: if longest == prompt.text.all() { every_form.clone() } else { self.masked(&longest) },
             chars: prompt.text.chars(),
             risk: if prompt.reading.high_risk { Risk::High } else { Risk::Low },
             guard: prompt.reading.guard,
             client: prompt.client.is_some(),
             signals,
-            why: masked(&prompt.why),
-            model: prompt.model.as_deref().map(masked),
+            why: self.masked(&prompt.why),
+            model: prompt.model.as_deref().map(|model| self.masked(model)),
             every_form,
             findings: Vec::new(),
             span: prompt.location().span,
@@ -173,7 +172,7 @@ impl Inventory {
         self.prompts.extend(prompts.into_iter().filter(|prompt| !known.contains(&same(prompt))));
         self.unresolved.extend(scan.unresolved.iter().map(|label| view.label(label)));
         self.tools.extend(scan.tools.iter().map(|tool| ShownTool {
-            name: masked(&tool.name),
+            name: view.masked(&tool.name),
             place: view.place(&tool.location),
             reaches: tool.reaches.clone(),
             executor: tool.executor,

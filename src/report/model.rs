@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::view::masked;
 use super::{Place, View};
 use crate::baseline::Baselined;
 use crate::rules::Severity;
@@ -89,7 +88,7 @@ impl Report {
         let findings = scan.findings.iter().map(|finding| view.finding(finding));
         self.findings.extend(findings.filter(|finding| !known.contains(&same(finding))));
         self.findings.sort_by(|left, right| left.place.key().cmp(&right.place.key()));
-        self.suppressed.extend(scan.suppressed.iter().map(|one| (one.finding.rule, masked(&one.reason))));
+        self.suppressed.extend(scan.suppressed.iter().map(|one| (one.finding.rule, view.masked(&one.reason))));
         self.coverage.add(scan, view);
     }
 

@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{ShownFinding, ShownLabel};
-use crate::catalog::secrets::{mask, mask_ranges, suspects};
 use crate::disk;
-use crate::prompt::Prompt;
+use crate::prompt::{Masker, Prompt};
 use crate::rules::{Finding, Label};
 use crate::source::{Location, Source, Span};
 
@@ -18,8 +17,7 @@ use crate::source::{Location, Source, Span};
 #[derive(Debug)]
 pub(super) struct File {
     source: Arc<Source>,
-    /// Secrets that show as such only once escapes are decoded and literals are joined.
-    secrets: Vec<Span>,
+    masker: Arc<Masker>,
     masked: OnceLock<String>,
     line_hashes: OnceLock<Vec<(u64, usize)>>,
 }
@@ -27,11 +25,7 @@ pub(super) struct File {
 impl File {
     /// The text, with the byte offsets of the source.
     pub fn masked(&self) -> &str {
-        let text = &self.source.text;
-        self.masked.get_or_init(|| {
-            mask_ranges(text, suspects(text).into_iter().chain(self.secrets.iter().map(|span| span.range())))
-                .into_owned()
-        })
+        self.masked.get_or_init(|| self.masker.source(&self.source))
     }
 
     pub fn line_span(&self, line: usize) -> Range<usize> {
@@ -87,18 +81,20 @@ pub struct View {
     working_folder: PathBuf,
     paths: FxHashMap<String, String>,
     files: FxHashMap<*const Source, Arc<File>>,
-    secrets: FxHashMap<String, Vec<Span>>,
+    masker: Arc<Masker>,
 }
 
 impl View {
-    /// Both folders are canonical. Secrets in the `prompts` are masked in the source too, however they are written.
+    /// Both folders are canonical. Secrets in the `prompts` are masked everywhere, however they are written.
     pub fn new(root: &Path, working_folder: &Path, prompts: &[Prompt]) -> View {
-        let mut secrets: FxHashMap<String, Vec<Span>> = FxHashMap::default();
-        for location in prompts.iter().flat_map(secrets_in) {
-            secrets.entry(location.path().to_owned()).or_default().push(location.span);
-        }
+        let masker = Arc::new(Masker::new(prompts));
         let (root, working_folder) = (root.to_owned(), working_folder.to_owned());
-        View { root, working_folder, paths: FxHashMap::default(), files: FxHashMap::default(), secrets }
+        View { root, working_folder, paths: FxHashMap::default(), files: FxHashMap::default(), masker }
+    }
+
+    /// Every text that is shown goes through here.
+    pub(super) fn masked(&self, text: &str) -> String {
+        self.masker.text(text)
     }
 
     /// A root-relative path as seen from the working directory. A closing `/` is kept.
@@ -116,10 +112,9 @@ impl View {
     pub fn place(&mut self, location: &Location) -> Place {
         let source = &location.source;
         let file = self.files.entry(Arc::as_ptr(source)).or_insert_with(|| {
-            let secrets = self.secrets.get(&source.path).cloned().unwrap_or_default();
             Arc::new(File {
                 source: Arc::clone(source),
-                secrets,
+                masker: Arc::clone(&self.masker),
                 masked: OnceLock::new(),
                 line_hashes: OnceLock::new(),
             })
@@ -141,36 +136,20 @@ impl View {
     }
 
     pub fn label(&mut self, label: &Label) -> ShownLabel {
-        ShownLabel { place: self.place(&label.location), message: masked(&label.message) }
+        ShownLabel { place: self.place(&label.location), message: self.masked(&label.message) }
     }
 
     pub fn finding(&mut self, finding: &Finding) -> ShownFinding {
         ShownFinding {
             rule: finding.rule,
             severity: finding.severity,
-            message: masked(&finding.message),
-            help: masked(&finding.help),
+            message: self.masked(&finding.message),
+            help: self.masked(&finding.help),
             place: self.place(&finding.primary.location),
-            label: masked(&finding.primary.message),
+            label: self.masked(&finding.primary.message),
             fingerprint: finding.fingerprint.clone(),
             related: finding.related.iter().map(|label| self.label(label)).collect(),
             trace: finding.trace.iter().map(|label| self.label(label)).collect(),
         }
     }
-}
-
-pub(super) fn masked(text: &str) -> String {
-    mask(text).into_owned()
-}
-
-/// Where each piece of each secret in a prompt is written.
-fn secrets_in(prompt: &Prompt) -> Vec<Location> {
-    let segments = prompt.text.segments();
-    let pieces = |secret: Range<usize>| {
-        let from = segments.partition_point(|segment| segment.range.end <= secret.start);
-        let touched = segments[from..].iter().take_while(move |segment| segment.range.start < secret.end);
-        touched.map(move |segment| segment.range.start.max(secret.start)..segment.range.end.min(secret.end))
-    };
-    let pieces = suspects(prompt.text.all()).into_iter().flat_map(pieces).filter(|piece| !piece.is_empty());
-    pieces.map(|piece| prompt.text.locate(piece)).collect()
 }

@@ -44,7 +44,7 @@ pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
 /// Credentials that are written out come first.
 fn exposures(prompt: &Prompt) -> Vec<Exposure> {
     let text = prompt.text.all();
-    let written = secrets::find(text).into_iter().map(|secret| Exposure {
+    let written = prompt.text.credentials().into_iter().map(|secret| Exposure {
         label: Label::new(prompt.text.locate(secret.range.clone()), secret.kind),
         message: format!("The system prompt holds {}", secret.kind),
         identity: text[secret.range].to_owned(),

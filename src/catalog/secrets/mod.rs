@@ -13,6 +13,9 @@ use serde::Deserialize;
 
 pub use names::is_secret_name;
 
+/// The kind of a string that only looks random.
+const UNKNOWN: &str = "";
+
 /// Text that is, or may be, a credential.
 #[derive(Clone, Debug)]
 pub struct Secret {
@@ -21,6 +24,12 @@ pub struct Secret {
     pub kind: &'static str,
     /// Sure enough to report. What is less sure is still masked.
     certain: bool,
+}
+
+impl Secret {
+    pub fn certain(range: Range<usize>, kind: &'static str) -> Secret {
+        Secret { range, kind, certain: true }
+    }
 }
 
 #[derive(Deserialize)]
@@ -43,15 +52,17 @@ pub fn find(text: &str) -> Vec<Secret> {
     secrets
 }
 
+/// What kind of credential a literal in source code is, or is part of, going by its shape or the name it is given.
+pub fn kind_at(code: &str, literal: Range<usize>) -> Option<&'static str> {
+    let covers = |secret: &Secret| secret.range.start <= literal.start && literal.end <= secret.range.end;
+    let secret = candidates_in_code(code).into_iter().filter(|secret| secret.kind != UNKNOWN).find(covers)?;
+    (!labelled::is_placeholder(&code[secret.range])).then_some(secret.kind)
+}
+
 /// Everything that [`mask`] hides, in no order. In source code, a credential that is split over
 /// literals or written with escapes is found too.
 pub fn suspects(text: &str) -> Vec<Range<usize>> {
-    let ranges_in = |text| candidates(text).into_iter().map(|secret| secret.range).chain(shapes::random_runs(text));
-    let mut ranges: Vec<_> = ranges_in(text).collect();
-    if let Some(joined) = joined::view(text) {
-        ranges.extend(ranges_in(joined.text()).map(|range| joined.source_span(range).range()));
-    }
-    ranges
+    candidates_in_code(text).into_iter().map(|secret| secret.range).collect()
 }
 
 /// The text with each character of every credential replaced by `*`. Byte offsets stay the same.
@@ -73,12 +84,22 @@ pub fn mask_ranges(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -
     Cow::Owned(String::from_utf8(bytes).expect("only whole characters are replaced"))
 }
 
+fn candidates_in_code(code: &str) -> Vec<Secret> {
+    let mut secrets = candidates(code);
+    if let Some(joined) = joined::view(code) {
+        let written = |secret: Secret| Secret { range: joined.source_span(secret.range).range(), ..secret };
+        secrets.extend(candidates(joined.text()).into_iter().map(written));
+    }
+    secrets
+}
+
 fn candidates(text: &str) -> Vec<Secret> {
     let mut secrets = Vec::new();
     shapes::tokens(text, &mut secrets);
     shapes::private_keys(text, &mut secrets);
     shapes::url_passwords(text, &mut secrets);
     labelled::values(text, &mut secrets);
+    secrets.extend(shapes::random_runs(text).into_iter().map(|range| Secret { range, kind: UNKNOWN, certain: false }));
     secrets
 }
 

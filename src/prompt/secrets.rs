@@ -1,0 +1,94 @@
+//! The credentials in prompts, and how to keep them out of anything that is shown.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use rustc_hash::FxHashMap;
+
+use super::{Piece, Prompt, PromptText, Segment};
+use crate::catalog::secrets::{self, Secret};
+use crate::source::{Source, Span};
+
+/// How much source is read on each side of a constant, to see what it is called.
+const DECLARATION_REACH: usize = 200;
+/// A shorter value turns up in other text by chance.
+const MIN_VALUE: usize = 4;
+
+impl PromptText {
+    /// In order. They are known by the prompt's words, or by the name of the constant that they come from.
+    pub fn credentials(&self) -> Vec<Secret> {
+        let mut found = secrets::find(self.all());
+        found.extend(self.segments().iter().filter_map(declared));
+        found.sort_by_key(|secret| secret.range.start);
+        found.dedup_by(|later, earlier| later.range.start < earlier.range.end);
+        found
+    }
+}
+
+fn declared(segment: &Segment) -> Option<Secret> {
+    let Piece::Text(source, literal) = &segment.piece else { return None };
+    if literal.text().len() < MIN_VALUE || literal.text().contains(char::is_whitespace) {
+        return None;
+    }
+    let (text, span) = (&source.text, literal.span().range());
+    let start = text.floor_char_boundary(span.start.saturating_sub(DECLARATION_REACH));
+    let around = &text[start..text.floor_char_boundary(span.end + DECLARATION_REACH)];
+    let kind = secrets::kind_at(around, span.start - start..span.end - start)?;
+    Some(Secret::certain(segment.range.clone(), kind))
+}
+
+/// Masks what looks like a credential, and what the prompts show to be one however it looks.
+#[derive(Debug)]
+pub struct Masker {
+    /// By path, where each piece of a secret in a prompt is written.
+    pieces: FxHashMap<String, Vec<Span>>,
+    /// The prompts' credentials, which a comment or a transcript may repeat with no name beside them.
+    values: Option<AhoCorasick>,
+}
+
+impl Masker {
+    pub fn new(prompts: &[Prompt]) -> Masker {
+        let mut pieces: FxHashMap<String, Vec<Span>> = FxHashMap::default();
+        let mut values = BTreeSet::new();
+        for Prompt { text, .. } in prompts {
+            let credentials: Vec<_> = text.credentials().into_iter().map(|secret| secret.range).collect();
+            values.extend(credentials.iter().map(|range| &text.all()[range.clone()]));
+            for secret in secrets::suspects(text.all()).into_iter().chain(credentials) {
+                for location in by_segment(text, secret).map(|piece| text.locate(piece)) {
+                    pieces.entry(location.path().to_owned()).or_default().push(location.span);
+                }
+            }
+        }
+        let values = (!values.is_empty()).then(|| {
+            let mut builder = AhoCorasick::builder();
+            builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).ascii_case_insensitive(true);
+            builder.build(values.iter().filter(|value| value.len() >= MIN_VALUE)).expect("prompts are of bounded size")
+        });
+        Masker { pieces, values }
+    }
+
+    /// Byte offsets stay the same.
+    pub fn text(&self, text: &str) -> String {
+        self.with(text, &[])
+    }
+
+    pub fn source(&self, source: &Source) -> String {
+        let pieces = self.pieces.get(&source.path).filter(|_| source.excerpt_at.is_none());
+        self.with(&source.text, pieces.map_or(&[], Vec::as_slice))
+    }
+
+    fn with(&self, text: &str, pieces: &[Span]) -> String {
+        let repeated =
+            self.values.iter().flat_map(|values| values.find_overlapping_iter(text)).map(|found| found.range());
+        let ranges = secrets::suspects(text).into_iter().chain(repeated).chain(pieces.iter().map(|span| span.range()));
+        secrets::mask_ranges(text, ranges).into_owned()
+    }
+}
+
+fn by_segment(text: &PromptText, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let from = text.segments().partition_point(|segment| segment.range.end <= range.start);
+    let touched = text.segments()[from..].iter().take_while(move |segment| segment.range.start < range.end);
+    let pieces = touched.map(move |segment| segment.range.start.max(range.start)..segment.range.end.min(range.end));
+    pieces.filter(|piece| !piece.is_empty())
+}
