@@ -72,7 +72,7 @@ impl Reading {
 fn signals(passage: &Passage, examples: &[Range<usize>], protective: &[Range<usize>]) -> Vec<Signal> {
     let find = |topic| passage.find(topic).into_iter().filter(|found| !opens_in(examples, found));
     let conditions = find(Topic::Conditional).filter(|found| !overlaps(protective, found));
-    let conditions = merged(conditions.map(|found| passage.clause(&found, passage.trails(&found))).collect());
+    let conditions = merged(conditions.map(|found| passage.clause(&found)).collect());
 
     let mut signals: Vec<_> =
         conditions.into_iter().map(|range| Signal { kind: SignalKind::Conditional, range }).collect();

@@ -187,8 +187,10 @@ impl<Kind: Copy + PartialEq> Evidence<'_, Kind> {
 
     /// The words alone, in any order, spacing or letter case.
     fn identity(&self) -> String {
-        distinct(self.words.iter().map(|words| words.text.split_whitespace().collect::<String>().to_lowercase()))
-            .join("\n")
+        let bare = |words: &Words<Kind>| words.text.split_whitespace().collect::<String>().to_lowercase();
+        let mut all: Vec<_> = self.words.iter().map(bare).collect();
+        all.sort_unstable();
+        all.join("\n")
     }
 }
 

@@ -12,11 +12,15 @@ use crate::catalog::files_in;
 
 /// The file whose patterns apply to text in any language.
 const NEUTRAL: &str = "any";
+/// The language that is assumed of a text which shows no other.
+const FALLBACK: &str = "en";
 
 pub static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::load);
 
 pub struct Languages {
     pub all: Vec<Language>,
+    /// An index of `all`.
+    pub fallback: usize,
     pub neutral: Tables,
     pub variants: Variants,
     /// The languages, by index, that each frequent word belongs to.
@@ -24,8 +28,6 @@ pub struct Languages {
 }
 
 pub struct Language {
-    /// The name of its file, such as `en`.
-    pub code: &'static str,
     pub clause: String,
     pub tables: Tables,
     letters: Vec<RangeInclusive<char>>,
@@ -51,6 +53,7 @@ impl Languages {
     fn load() -> Languages {
         let (mut all, mut neutral, mut variants, mut words) =
             (Vec::new(), Tables::default(), Variants::default(), Vec::new());
+        let mut fallback = 0;
         for (code, text) in files_in("lexicon") {
             let (head, toml) = text.split_at(text.find("\n[").unwrap_or(text.len()));
             let tables = Tables { toml, phrasebook: OnceLock::new() };
@@ -58,10 +61,13 @@ impl Languages {
                 neutral = tables;
                 continue;
             }
+            if code == FALLBACK {
+                fallback = all.len();
+            }
             let header: Header = toml::from_str(head).expect("built-in lexicon headers are valid");
             let pairs = header.variants.split_whitespace().map(str::chars);
             variants.extend(pairs.filter_map(|mut pair| pair.next().zip(pair.next())));
-            all.push(Language { code, clause: header.clause, tables, letters: letter_ranges(&header.letters) });
+            all.push(Language { clause: header.clause, tables, letters: letter_ranges(&header.letters) });
             words.push(header.common);
         }
         let mut common: FxHashMap<Spelling, Vec<usize>> = FxHashMap::default();
@@ -70,7 +76,7 @@ impl Languages {
                 common.entry(as_written(words, &token)).or_default().push(index);
             }
         }
-        Languages { all, neutral, variants, common }
+        Languages { all, fallback, neutral, variants, common }
     }
 
     /// The languages, by index, that the token is a frequent word of.

@@ -22,8 +22,6 @@ const MAX_INTERFACE_BYTES: usize = 400;
 const MIN_PROSE_LETTERS: usize = 24;
 /// The same in a language whose instructions would have been recognised.
 const MIN_UNDERSTOOD_PROSE_LETTERS: usize = 100;
-/// The language of the clause that is recommended for a text in an unknown one.
-const FALLBACK_LANGUAGE: &str = "en";
 
 #[derive(Debug)]
 pub struct Lexicon {
@@ -44,8 +42,7 @@ impl Lexicon {
 
     /// A non-override clause in the text's own language, or in English if that has no lexicon.
     pub fn guard_clause(&self, text: &str) -> &'static str {
-        let fallback = || LANGUAGES.all.iter().find(|language| language.code == FALLBACK_LANGUAGE);
-        self.read(text).language().or_else(fallback).map_or("", |language| &language.clause)
+        &self.read(text).language().unwrap_or(&LANGUAGES.all[LANGUAGES.fallback]).clause
     }
 
     /// Whether the text speaks to a model, as a persona or an instruction does, rather than being

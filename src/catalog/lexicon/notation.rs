@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
     }
 
     fn sequence(&mut self, rest: &mut &'a str) -> Result<Vec<Item>, String> {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(2);
         loop {
             *rest = rest.trim_start();
             if rest.is_empty() || rest.starts_with(['|', ')']) {
@@ -63,10 +63,12 @@ impl<'a> Parser<'a> {
                 return if can_be_empty { Err("an alternative is empty or wholly optional".into()) } else { Ok(items) };
             }
             let first = items.len();
-            let negated = eat(rest, "!");
+            let (negated, near) = (eat(rest, "!"), eat(rest, "&"));
             self.atom(rest, &mut items)?;
             let wrap = match () {
+                () if negated && near => |item| Item::Not(Box::new(Item::Near(item))),
                 () if negated => Item::Not,
+                () if near => Item::Near,
                 () if eat(rest, "?") => Item::Optional,
                 () if eat(rest, "+") => Item::Repeated,
                 () => continue,
@@ -117,10 +119,18 @@ impl<'a> Parser<'a> {
         };
         let (words, after) = rest.split_at(rest.find(ends_words).unwrap_or(rest.len()));
         *rest = after;
-        let mut tokens = tokenize(words, self.variants);
-        let last = tokens.pop().ok_or("a `!`, `?`, `+` or `*` has no word to apply to")?.spelling;
-        items.extend(tokens.iter().map(|token| Item::Exact(token.spelling)));
-        items.push(if eat(rest, "*") { Item::Stem(last) } else { Item::Exact(last) });
+        let before = items.len();
+        items.extend(tokenize(words, self.variants).map(|token| Item::Exact(token.spelling)));
+        match &mut items[before..] {
+            [] => return Err("a `!`, `&`, `?`, `+` or `*` has no word to apply to".into()),
+            [.., last] => {
+                if let Item::Exact(spelling) = *last
+                    && eat(rest, "*")
+                {
+                    *last = Item::Stem(spelling);
+                }
+            }
+        }
         Ok(())
     }
 }

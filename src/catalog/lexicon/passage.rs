@@ -33,7 +33,7 @@ struct Sentence {
 
 impl<'a> Passage<'a> {
     pub(super) fn new(text: &'a str, project: &'a Phrasebook) -> Passage<'a> {
-        let tokens = tokenize(text, &LANGUAGES.variants);
+        let tokens: Vec<_> = tokenize(text, &LANGUAGES.variants).collect();
         let mut counts = vec![0; LANGUAGES.all.len()];
         let read = |range: Range<usize>| {
             let mut languages = Vec::new();
@@ -92,13 +92,9 @@ impl<'a> Passage<'a> {
         let mut found = Vec::new();
         for sentence in self.sentences.iter().filter(|sentence| wanted(&self.bytes(sentence.tokens.clone()))) {
             let tokens = &self.tokens[sentence.tokens.clone()];
-            let main = self.main.filter(|main| !sentence.languages.contains(main));
+            let main = Some(self.main.unwrap_or(LANGUAGES.fallback)).filter(|main| !sentence.languages.contains(main));
             for book in sentence.languages.iter().copied().chain(main).map(phrasebook).chain(everywhere) {
-                let phrases = &book.matcher(topic, side).phrases;
-                found.extend((0..tokens.len()).filter_map(|start| {
-                    let length = phrases.longest(tokens, start)?;
-                    Some(tokens[start].range.start..tokens[start + length - 1].range.end)
-                }));
+                book.matcher(topic, side).phrases.find_all(tokens, &mut found);
             }
         }
         let present = (0..self.counts.len()).filter(|&language| self.counts[language] > 0);
@@ -124,23 +120,15 @@ impl<'a> Passage<'a> {
         bytes.start..bytes.end.max(found.end)
     }
 
-    /// The match together with the rest of its clause, on both sides if `whole`, and otherwise after it.
-    pub fn clause(&self, found: &Range<usize>, whole: bool) -> Range<usize> {
+    /// The match together with the rest of its clause.
+    pub fn clause(&self, found: &Range<usize>) -> Range<usize> {
         let Some(sentence) = self.sentence_holding(found.start) else { return found.clone() };
         let tokens = &self.tokens[sentence.tokens.clone()];
         let before = tokens[..tokens.partition_point(|token| token.range.start < found.start)].iter().rev();
         let after = tokens[tokens.partition_point(|token| token.range.start < found.end)..].iter();
-        let first = farthest_word(before.take_while(|_| whole));
+        let first = farthest_word(before);
         first.map_or(found.start, |first| first.range.start)
             ..farthest_word(after).map_or(found.end, |last| last.range.end)
-    }
-
-    /// Whether the match is a condition's closing word or arrow, so that the condition stands before it.
-    pub fn trails(&self, found: &Range<usize>) -> bool {
-        let next = self.tokens.partition_point(|token| token.range.start < found.end);
-        let last_is_mark = next.checked_sub(1).is_some_and(|last| self.tokens[last].ends_clause());
-        let unspaced = !self.text[found.clone()].is_ascii();
-        last_is_mark || (unspaced && self.tokens.get(next).is_none_or(Token::is_punctuation))
     }
 }
 

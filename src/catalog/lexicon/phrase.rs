@@ -1,14 +1,15 @@
 //! Phrases: patterns over the tokens of a sentence. Unlike regexes, hundreds load in a millisecond.
 
 use std::cell::Cell;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::tokens::{Spelling, Token};
 
-/// The most alternatives that are tried from one token. Only a phrase built to stall comes near it.
+/// The most items that are tried from one token. Only a phrase built to stall comes near it.
 const MAX_TRIES: u32 = 20_000;
+/// How far [`Item::Near`] looks each way, in tokens.
+const NEARBY: usize = 40;
 
 #[derive(Clone, Debug)]
 pub enum Item {
@@ -17,42 +18,95 @@ pub enum Item {
     AnyWord,
     ClauseStart,
     ClauseEnd,
-    Gap { bytes: usize, crosses_clauses: bool },
+    Gap {
+        bytes: usize,
+        crosses_clauses: bool,
+    },
     Choice(Arc<Choice>),
     Optional(Box<Item>),
     Repeated(Box<Item>),
     Not(Box<Item>),
+    /// Holds if the item matches anywhere close by in the sentence.
+    Near(Box<Item>),
 }
 
-/// Alternatives, indexed by the token that each can open with.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Choice {
     alternatives: Vec<Vec<Item>>,
-    by_opening: FxHashMap<u32, Vec<usize>>,
-    unindexed: Vec<usize>,
+    /// Built on first use, which for most choices never comes.
+    index: OnceLock<Box<Index>>,
+}
+
+/// The alternatives of a choice, by the key of the token that each can open with.
+#[derive(Debug, Default)]
+struct Index {
+    by_key: Vec<(u32, usize)>,
+    /// Those that can open with any token.
+    unkeyed: Vec<usize>,
+    /// A bit for the hash of each key, which turns most tokens away at a glance.
+    filter: [u64; 16],
+}
+
+impl Index {
+    fn new(alternatives: &[Vec<Item>]) -> Index {
+        let mut index = Index::default();
+        let mut keys = Vec::new();
+        for (alternative, items) in alternatives.iter().enumerate() {
+            keys.clear();
+            if items.iter().find_map(|item| item.openings(&mut keys)) == Some(true) {
+                index.by_key.extend(keys.iter().map(|&key| (key, alternative)));
+            } else {
+                index.unkeyed.push(alternative);
+            }
+        }
+        index.by_key.sort_unstable();
+        index.by_key.dedup();
+        for (word, bit) in index.by_key.iter().map(|&(key, _)| filter_bit(key)) {
+            index.filter[word] |= bit;
+        }
+        index
+    }
+
+    fn may_open(&self, token: &Token) -> bool {
+        let (word, bit) = filter_bit(token.spelling.key());
+        self.filter[word] & bit != 0
+    }
+
+    fn candidates(&self, token: Option<&Token>) -> impl Iterator<Item = usize> {
+        let key = token.filter(|token| self.may_open(token)).map(|token| token.spelling.key());
+        let from = key.map_or(self.by_key.len(), |key| self.by_key.partition_point(|entry| entry.0 < key));
+        let keyed = self.by_key[from..].iter().take_while(move |entry| Some(entry.0) == key);
+        keyed.map(|entry| entry.1).chain(self.unkeyed.iter().copied())
+    }
+}
+
+fn filter_bit(key: u32) -> (usize, u64) {
+    let hash = key.wrapping_mul(0x9E37_79B1) >> 22;
+    (hash as usize / 64, 1 << (hash % 64))
 }
 
 impl Choice {
     pub fn new(alternatives: Vec<Vec<Item>>) -> Choice {
-        let mut choice = Choice::default();
-        let mut keys = Vec::new();
-        for (index, items) in alternatives.iter().enumerate() {
-            keys.clear();
-            if items.iter().find_map(|item| item.openings(&mut keys)) == Some(true) {
-                keys.sort_unstable();
-                keys.dedup();
-                keys.iter().for_each(|&key| choice.by_opening.entry(key).or_default().push(index));
-            } else {
-                choice.unindexed.push(index);
-            }
-        }
-        Choice { alternatives, ..choice }
+        Choice { alternatives, index: OnceLock::new() }
     }
 
-    /// How many tokens the longest match from `start` takes, if it takes any.
-    pub fn longest(&self, sentence: &[Token], start: usize) -> Option<usize> {
-        let ends = Attempt { sentence, start, tries: Cell::new(0) }.choice(self, 0);
-        ends.checked_ilog2().map(|length| length as usize).filter(|&length| length > 0)
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Box::new(Index::new(&self.alternatives)))
+    }
+
+    /// Adds the bytes of the longest match from each token of the sentence.
+    pub fn find_all(&self, sentence: &[Token], found: &mut Vec<Range<usize>>) {
+        if self.alternatives.is_empty() {
+            return;
+        }
+        let index = self.index();
+        for (start, token) in sentence.iter().enumerate() {
+            if index.may_open(token) || !index.unkeyed.is_empty() {
+                let ends = Attempt { sentence, start, tries: &Cell::new(0) }.choice(self, 0);
+                let last = (ends >> 1).checked_ilog2().map(|last| &sentence[start + last as usize]);
+                found.extend(last.map(|last| token.range.start..last.range.end));
+            }
+        }
     }
 }
 
@@ -63,10 +117,12 @@ impl Item {
         match self {
             Item::Exact(spelling) => keys.push(spelling.key()),
             Item::Stem(stem) if stem.bytes() >= Spelling::KEY_BYTES => keys.push(stem.key()),
-            Item::Choice(choice) if choice.unindexed.is_empty() => keys.extend(choice.by_opening.keys()),
+            Item::Choice(choice) if choice.index().unkeyed.is_empty() => {
+                keys.extend(choice.index().by_key.iter().map(|entry| entry.0))
+            }
             Item::Repeated(item) => return item.openings(keys),
             Item::Optional(item) => return item.openings(keys).filter(|known| !known),
-            Item::ClauseStart | Item::ClauseEnd | Item::Not(_) => return None,
+            Item::ClauseStart | Item::ClauseEnd | Item::Not(_) | Item::Near(_) => return None,
             Item::Stem(_) | Item::Choice(_) | Item::AnyWord | Item::Gap { .. } => return Some(false),
         }
         Some(true)
@@ -87,7 +143,7 @@ fn each(mut places: Places) -> impl Iterator<Item = u32> {
 struct Attempt<'a> {
     sentence: &'a [Token],
     start: usize,
-    tries: Cell<u32>,
+    tries: &'a Cell<u32>,
 }
 
 impl Attempt<'_> {
@@ -96,13 +152,8 @@ impl Attempt<'_> {
     }
 
     fn choice(&self, choice: &Choice, place: u32) -> Places {
-        let indexed = self.token(place).and_then(|token| choice.by_opening.get(&token.spelling.key()));
         let mut ends = 0;
-        for &index in indexed.into_iter().flatten().chain(&choice.unindexed) {
-            if self.tries.get() == MAX_TRIES {
-                break;
-            }
-            self.tries.set(self.tries.get() + 1);
+        for index in choice.index().candidates(self.token(place)) {
             let advance = |places, item| Some(self.step(item, places)).filter(|&places| places != 0);
             ends |= choice.alternatives[index].iter().try_fold(1 << place, advance).unwrap_or(0);
         }
@@ -111,6 +162,10 @@ impl Attempt<'_> {
 
     /// Where the item can end if it starts at any of the places.
     fn step(&self, item: &Item, places: Places) -> Places {
+        if self.tries.get() == MAX_TRIES {
+            return 0;
+        }
+        self.tries.set(self.tries.get() + 1);
         match item {
             Item::Exact(spelling) => self.take(places, |token| token.spelling == *spelling),
             Item::Stem(stem) => {
@@ -136,6 +191,11 @@ impl Attempt<'_> {
                 ends
             }
             Item::Not(item) => keep(places, |place| self.step(item, 1 << place) == 0),
+            Item::Near(item) => keep(places, |place| {
+                let here = self.start + place as usize;
+                let mut starts = here.saturating_sub(NEARBY)..self.sentence.len().min(here + NEARBY);
+                starts.any(|start| Attempt { start, ..*self }.step(item, 1) != 0)
+            }),
         }
     }
 

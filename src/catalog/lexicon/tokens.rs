@@ -81,19 +81,17 @@ const OPERATORS: [(&str, char); 7] =
 /// The longest hole or tag that is read as one token, in bytes.
 const MAX_BRACKETED: usize = 80;
 
-pub fn tokenize(text: &str, variants: &Variants) -> Vec<Token> {
-    let mut tokens = Vec::with_capacity(text.len() / 4);
-    let mut start = 0;
-    while let Some(first) = text[start..].chars().next() {
-        if first.is_whitespace() || matches!(first, '*' | '_' | '`' | '\\' | '\u{FE0F}' | '\u{200B}'..='\u{200D}') {
-            start += first.len_utf8();
-            continue;
-        }
+pub fn tokenize(text: &str, variants: &Variants) -> impl Iterator<Item = Token> {
+    let is_blank =
+        |c: char| c.is_whitespace() || matches!(c, '*' | '_' | '`' | '\\' | '\u{FE0F}' | '\u{200B}'..='\u{200D}');
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let (skipped, first) = text[end..].char_indices().find(|&(_, c)| !is_blank(c))?;
+        let start = end + skipped;
         let (kind, spelling, length) = next_token(&text[start..], first, variants);
-        tokens.push(Token { spelling, kind, range: start..start + length });
-        start += length;
-    }
-    tokens
+        end = start + length;
+        Some(Token { spelling, kind, range: start..end })
+    })
 }
 
 fn next_token(rest: &str, first: char, variants: &Variants) -> (Kind, Spelling, usize) {
