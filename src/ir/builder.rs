@@ -1,0 +1,226 @@
+//! Builds a [`Unit`] for a lowering: expressions, functions and classes.
+
+use rustc_hash::FxHashMap;
+
+use super::scope::Scope;
+use super::{
+    Binding, Class, Data, DataValue, Entry, Expr, Field, Function, FunctionKind, Id, Name, Node, Parameter, Test, Unit,
+};
+use crate::source::{Literal, Span};
+
+pub struct Builder {
+    pub unit: Unit,
+    /// The file's scope, then one for each enclosing function.
+    pub(super) scopes: Vec<Scope>,
+    class: Option<u32>,
+    class_by_name: FxHashMap<Name, u32>,
+}
+
+impl Default for Builder {
+    fn default() -> Builder {
+        let mut builder = Builder {
+            unit: Unit::default(),
+            scopes: vec![Scope::default()],
+            class: None,
+            class_by_name: FxHashMap::default(),
+        };
+        builder.add(Expr::Nothing, Span::default());
+        builder
+    }
+}
+
+impl Builder {
+    pub fn finish(mut self) -> Unit {
+        let file = self.scopes.swap_remove(0);
+        self.unit.globals.extend(file.into_variables());
+        self.unit.nodes.shrink_to_fit();
+        self.unit
+    }
+
+    pub fn add(&mut self, expr: Expr, span: Span) -> Id {
+        let function = self.scopes.last().and_then(|scope| scope.function);
+        self.unit.nodes.push(Node { expr, span, function, class: self.class });
+        Id(self.unit.nodes.len() as u32 - 1)
+    }
+
+    pub fn text(&mut self, literal: Literal, span: Span) -> Id {
+        self.add(Expr::Text(Box::new(literal)), span)
+    }
+
+    pub fn choice(&mut self, mut options: Vec<Id>, span: Span) -> Id {
+        options.dedup();
+        match options[..] {
+            [] => Id::NOTHING,
+            [only] => only,
+            _ => self.add(Expr::Choice(options), span),
+        }
+    }
+
+    pub fn test(&mut self, test: Test, negated: bool, span: Span) -> Id {
+        let test = self.add(Expr::Test(test), span);
+        if negated { self.add(Expr::Test(Test::Not(test)), span) } else { test }
+    }
+
+    pub fn call(&mut self, callee: Id, args: Vec<Entry>, span: Span) -> Id {
+        let call = Id(self.unit.nodes.len() as u32);
+        for arg in &args {
+            if let Expr::Function(function) = self.unit[arg.value] {
+                self.unit.functions[function as usize].passed_to = Some(call);
+            }
+        }
+        self.add(Expr::Call { callee, args }, span)
+    }
+
+    pub fn field(&mut self, base: Id, name: &str, span: Span) -> Id {
+        let field = self.add(Expr::Field { base, name: name.into() }, span);
+        self.as_last_written(field)
+    }
+
+    /// A subscript. With a fixed text as its key it is the same as a field.
+    pub fn index(&mut self, base: Id, key: Id, span: Span) -> Id {
+        match &self.unit[key] {
+            Expr::Text(literal) => {
+                let name = literal.text().to_owned();
+                self.field(base, &name, span)
+            }
+            _ => self.add(Expr::Index { base, key }, span),
+        }
+    }
+
+    pub fn item(&mut self, base: Id, position: usize, span: Span) -> Id {
+        let key = self.add(Expr::Number(position as f64), span);
+        self.add(Expr::Index { base, key }, span)
+    }
+
+    /// An entry whose key is an expression. A key that is no fixed text goes by its name.
+    pub fn entry(&self, key: Id, value: Id) -> Entry {
+        let name = self.unit.text(key).or(self.unit[key].name()).unwrap_or_default();
+        Entry::keyed(name, self.unit.span(key), value)
+    }
+
+    pub fn spread(&mut self, value: Id) -> Entry {
+        Entry::positional(self.add(Expr::Spread(value), self.unit.span(value)))
+    }
+
+    pub fn record(&mut self, entries: Vec<Entry>, span: Span) -> Id {
+        self.add(Expr::Record { class: None, entries }, span)
+    }
+
+    /// A member of a module, as an import names it.
+    pub fn import(&mut self, module: &str, member: Option<&str>, span: Span) -> Id {
+        let base = self.add(Expr::Import(module.into()), span);
+        member.map_or(base, |name| self.add(Expr::Field { base, name: name.into() }, span))
+    }
+
+    pub fn data(&mut self, data: &Data) -> Id {
+        let expr = match &data.value {
+            DataValue::Null | DataValue::Unknown => Expr::Nothing,
+            DataValue::Bool(value) => Expr::Bool(*value),
+            DataValue::Number(number) => Expr::Number(number.as_f64().unwrap_or_default()),
+            DataValue::Text(literal) => Expr::Text(Box::new(literal.clone())),
+            DataValue::List(items) => {
+                self.unit.statements.extend(items.iter().map(|item| item.location.span));
+                Expr::List(items.iter().map(|item| self.data(item)).collect())
+            }
+            DataValue::Map { members, .. } => {
+                let entries = members.iter().map(|member| {
+                    self.unit.statements.push(member.key_location.span.cover(member.data.location.span));
+                    Entry::keyed(&member.key, member.key_location.span, self.data(&member.data))
+                });
+                Expr::Record { class: None, entries: entries.collect() }
+            }
+        };
+        self.add(expr, data.location.span)
+    }
+
+    pub fn begin_function(&mut self, name: &str, kind: FunctionKind, span: Span) {
+        let index = self.unit.functions.len() as u32;
+        let id = self.add(Expr::Function(index), span);
+        self.unit.functions.push(Function { name: name.into(), id, kind, ..Function::default() });
+        self.scopes.push(Scope::of_function(index));
+    }
+
+    /// The function being built.
+    pub fn function(&mut self) -> &mut Function {
+        let index = self.scope().function.unwrap_or_default();
+        &mut self.unit.functions[index as usize]
+    }
+
+    /// Adds a parameter and, if it has a name, brings it into scope.
+    pub fn parameter(&mut self, mut parameter: Parameter, span: Span) -> Id {
+        let function = self.scope().function.unwrap_or_default();
+        let index = self.function().parameters.len() as u32;
+        let id = self.add(Expr::Parameter { function, index }, span);
+        parameter.id = id;
+        if !parameter.name.is_empty() {
+            self.declare(&parameter.name, id, span);
+        }
+        self.function().parameters.push(parameter);
+        id
+    }
+
+    pub fn end_function(&mut self) -> Id {
+        let results = std::mem::take(&mut self.scope().results);
+        let id = self.function().id;
+        let result = self.choice(results, self.unit.span(id));
+        let scope = self.scopes.pop().unwrap_or_default();
+        let end = self.unit.nodes.len() as u32;
+        let index = scope.function.unwrap_or_default() as usize;
+        let has_closures = index + 1 < self.unit.functions.len();
+        let function = &mut self.unit.functions[index];
+        function.result = result;
+        function.body = id.0 + 1..end;
+        if has_closures {
+            function.locals = scope.into_variables().collect();
+        }
+        id
+    }
+
+    /// Gives a function that has no name of its own the name that it is bound to.
+    pub fn name_function(&mut self, value: Id, name: &str) {
+        if let Expr::Function(index) = self.unit[value] {
+            let function = &mut self.unit.functions[index as usize];
+            if function.name.is_empty() {
+                function.name = name.into();
+            }
+        }
+    }
+
+    /// Opens a class, or opens it again for more methods. Returns what [`Self::end_class`] needs.
+    pub fn begin_class(&mut self, name: &str) -> Option<u32> {
+        let outer = self.class;
+        let index = *self.class_by_name.entry(name.into()).or_insert_with(|| {
+            self.unit.classes.push(Class { name: name.into(), outer, ..Class::default() });
+            self.unit.classes.len() as u32 - 1
+        });
+        self.class = Some(index);
+        outer
+    }
+
+    /// The class being built.
+    pub fn class(&mut self) -> &mut Class {
+        &mut self.unit.classes[self.class.unwrap_or_default() as usize]
+    }
+
+    pub fn add_field(&mut self, field: Field, span: Span) {
+        if self.class.is_none() {
+            return;
+        }
+        if let Some(value) = field.value {
+            self.name_function(value, &field.name);
+            self.unit.bindings.push(Binding { name: field.name.clone(), span, value });
+        }
+        self.class().fields.push(field);
+    }
+
+    pub fn add_member(&mut self, name: &str, value: Id, span: Span) {
+        self.add_field(Field { name: name.into(), value: Some(value), ..Field::default() }, span);
+    }
+
+    /// Closes the class and returns it as a value.
+    pub fn end_class(&mut self, outer: Option<u32>, span: Span) -> Id {
+        let name = self.class().name.clone();
+        self.class = outer;
+        self.add(Expr::Class(name), span)
+    }
+}

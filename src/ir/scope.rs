@@ -1,0 +1,322 @@
+//! Variables and control flow: what value each name has at the point being lowered.
+
+use rustc_hash::FxHashMap;
+
+use super::{Binding, Builder, Entry, Expr, Id, Name, Store, Test};
+use crate::source::Span;
+
+/// The most tests of one condition that narrow a variable.
+const MAX_TESTS: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Scope {
+    pub function: Option<u32>,
+    pub results: Vec<Id>,
+    /// By name. A key that starts with `.` is an access path that was written or checked.
+    variables: FxHashMap<Name, Variable>,
+    /// Each change with the value before it, so that a branch can be undone.
+    changes: Vec<(Name, Option<Variable>)>,
+    /// For each open block, the names that it declares and what they hide.
+    blocks: Vec<Vec<(Name, Option<Variable>)>>,
+    has_paths: bool,
+    /// The code being lowered follows a `return`, a `throw` or the like.
+    exited: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Variable {
+    value: Id,
+    binding: Option<u32>,
+    /// Declared in a block, and so gone by the end of the file.
+    in_block: bool,
+    /// Bound outside the function: a write to it is a store.
+    foreign: bool,
+}
+
+/// Branches that are being lowered one after another.
+pub struct Fork {
+    start: usize,
+    exited: bool,
+    /// For each branch that runs to its end, what it changed.
+    arms: Vec<FxHashMap<Name, Variable>>,
+}
+
+impl Scope {
+    pub fn of_function(function: u32) -> Scope {
+        Scope { function: Some(function), ..Scope::default() }
+    }
+
+    pub fn into_variables(self) -> impl Iterator<Item = (Name, Id)> {
+        let own = self.variables.into_iter().filter(|(_, variable)| !variable.foreign);
+        own.map(|(name, variable)| (name, variable.value))
+    }
+
+    fn set(&mut self, name: &str, variable: Option<Variable>) {
+        let before = self.put(name, variable);
+        self.changes.push((name.into(), before));
+    }
+
+    fn put(&mut self, name: &str, variable: Option<Variable>) -> Option<Variable> {
+        self.has_paths |= name.starts_with('.');
+        match variable {
+            Some(variable) => self.variables.insert(name.into(), variable),
+            None => self.variables.remove(name),
+        }
+    }
+}
+
+impl Builder {
+    pub(super) fn scope(&mut self) -> &mut Scope {
+        let last = self.scopes.len() - 1;
+        &mut self.scopes[last]
+    }
+
+    /// The scope that binds a name. From a function, the file's own names are looked up only once
+    /// the whole file is known.
+    fn find(&self, name: &str) -> Option<(usize, Variable)> {
+        let mut scopes = self.scopes.iter().enumerate().rev();
+        let (depth, variable) = scopes.find_map(|(depth, scope)| Some((depth, *scope.variables.get(name)?)))?;
+        (depth > 0 || self.scopes.len() == 1 || variable.in_block).then_some((depth, variable))
+    }
+
+    pub fn variable(&mut self, name: &str, span: Span) -> Id {
+        let value = self.find(name).map(|(_, variable)| variable.value);
+        self.add(Expr::Variable { name: name.into(), value }, span)
+    }
+
+    pub fn is_bound(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    pub fn declare(&mut self, name: &str, value: Id, span: Span) {
+        self.name_function(value, name);
+        let binding = Some(self.bind(name, value, span));
+        let scope = self.scope();
+        let hidden = scope.variables.get(name).copied();
+        if let Some(block) = scope.blocks.last_mut() {
+            block.push((name.into(), hidden));
+        }
+        scope.set(name, Some(Variable { value, binding, in_block: !scope.blocks.is_empty(), foreign: false }));
+    }
+
+    fn bind(&mut self, name: &str, value: Id, span: Span) -> u32 {
+        self.unit.bindings.push(Binding { name: name.into(), span, value });
+        self.unit.bindings.len() as u32 - 1
+    }
+
+    /// Writes to a variable, field or item that has been lowered as if it were read.
+    pub fn assign(&mut self, target: Id, value: Id) {
+        self.write(target, value, false);
+    }
+
+    /// `target += item`, or a push onto a list or text builder.
+    pub fn append(&mut self, target: Id, item: Id, span: Span) -> Id {
+        let value = self.add(Expr::Append { base: target, item }, span);
+        self.write(target, value, true);
+        value
+    }
+
+    fn write(&mut self, target: Id, value: Id, continues: bool) {
+        let span = self.unit.span(target);
+        match &self.unit[target] {
+            Expr::Variable { name, .. } => {
+                let name = name.clone();
+                self.name_function(value, &name);
+                self.write_variable(&name, target, value, continues);
+            }
+            Expr::Field { base, name } => {
+                let (base, name) = (*base, name.clone());
+                self.name_function(value, &name);
+                if matches!(self.unit[self.unit.behind_variables(base)], Expr::This) {
+                    return self.write_variable(&format!(".{name}"), target, value, continues);
+                }
+                self.unit.stores.push(Store { base: Some(base), name: name.clone(), value });
+                self.set_entry(base, Entry::keyed(&name, span, value));
+            }
+            &Expr::Index { base, key } => self.set_entry(base, self.entry(key, value)),
+            _ => {}
+        }
+    }
+
+    /// From here on, `base` is a record with one more entry.
+    pub fn set_entry(&mut self, base: Id, entry: Entry) {
+        let span = self.unit.span(base).cover(self.unit.span(entry.value));
+        let entries = vec![self.spread(base), entry];
+        let record = self.record(entries, span);
+        self.write(base, record, true);
+    }
+
+    /// With `continues`, the value extends the one before it rather than standing on its own.
+    fn write_variable(&mut self, key: &str, target: Id, value: Id, continues: bool) {
+        let span = self.unit.span(target);
+        let innermost = self.scopes.len() - 1;
+        let (depth, before) = self.find(key).unwrap_or_else(|| {
+            let before = Variable { value: target, binding: None, in_block: false, foreign: innermost > 0 };
+            self.scope().put(key, Some(before));
+            (innermost, before)
+        });
+        let name = key.trim_start_matches('.');
+        if before.foreign {
+            let base = key.starts_with('.').then(|| self.add(Expr::This, span));
+            self.unit.stores.push(Store { base, name: name.into(), value });
+        }
+        let binding = match before.binding {
+            Some(binding) if continues => {
+                self.unit.bindings[binding as usize].value = value;
+                binding
+            }
+            _ => self.bind(name, value, span),
+        };
+        // A closure may never run.
+        let value = if depth == innermost { value } else { self.choice(vec![value, before.value], span) };
+        self.scopes[depth].set(key, Some(Variable { value, binding: Some(binding), ..before }));
+    }
+
+    /// A field as this function last wrote or checked it.
+    pub(super) fn as_last_written(&mut self, read: Id) -> Id {
+        if !self.scope().has_paths {
+            return read;
+        }
+        let Some(key) = self.path_key(read) else { return read };
+        match self.scope().variables.get(key.as_str()).copied() {
+            Some(variable) => self.add(Expr::Variable { name: key.into(), value: Some(variable.value) }, self.unit.span(read)),
+            None => read,
+        }
+    }
+
+    /// `.x` for a field of `this`, and `.a.x` for a field of the variable `a`.
+    fn path_key(&self, id: Id) -> Option<String> {
+        let mut names = Vec::new();
+        let mut at = id;
+        while let Expr::Field { base, name } = &self.unit[at] {
+            names.push(&**name);
+            at = *base;
+        }
+        match &self.unit[at] {
+            _ if matches!(self.unit[self.unit.behind_variables(at)], Expr::This) => {}
+            Expr::Variable { name, .. } => names.push(name.trim_start_matches('.')),
+            _ => return None,
+        }
+        Some(names.iter().rev().flat_map(|name| [".", name]).collect())
+    }
+
+    pub fn begin_block(&mut self) {
+        self.scope().blocks.push(Vec::new());
+    }
+
+    pub fn end_block(&mut self) {
+        let scope = self.scope();
+        for (name, hidden) in scope.blocks.pop().into_iter().flatten().rev() {
+            scope.set(&name, hidden);
+        }
+    }
+
+    pub fn add_result(&mut self, value: Id) {
+        if value != Id::NOTHING {
+            self.scope().results.push(value);
+        }
+    }
+
+    /// Nothing after this point runs, as far as the end of the branch.
+    pub fn exit(&mut self) {
+        self.scope().exited = true;
+    }
+
+    pub fn fork(&mut self) -> Fork {
+        let scope = self.scope();
+        Fork { start: scope.changes.len(), exited: std::mem::take(&mut scope.exited), arms: Vec::new() }
+    }
+
+    /// Ends one branch and undoes what it did.
+    pub fn end_arm(&mut self, fork: &mut Fork) {
+        let scope = self.scope();
+        let mut latest = FxHashMap::default();
+        for (name, before) in scope.changes.split_off(fork.start).into_iter().rev() {
+            let after = scope.put(&name, before);
+            latest.entry(name).or_insert(after);
+        }
+        if !std::mem::take(&mut scope.exited) {
+            fork.arms.push(latest.into_iter().filter_map(|(name, after)| Some((name, after?))).collect());
+        }
+    }
+
+    /// Merges the branches. Unless they are `exhaustive`, none of them may have run.
+    pub fn join(&mut self, mut fork: Fork, exhaustive: bool, span: Span) {
+        if !exhaustive {
+            fork.arms.push(FxHashMap::default());
+        }
+        self.scope().exited = fork.exited || fork.arms.is_empty();
+        let arm_count = fork.arms.len();
+        let mut changed: std::collections::BTreeMap<Name, Vec<Variable>> = std::collections::BTreeMap::new();
+        for (name, variable) in fork.arms.into_iter().flatten() {
+            changed.entry(name).or_default().push(variable);
+        }
+        for (name, mut outcomes) in changed {
+            let before = self.scope().variables.get(&name).copied();
+            if let Some(before) = before.filter(|_| outcomes.len() < arm_count) {
+                outcomes.retain(|outcome| !matches!(self.unit[outcome.value], Expr::Checked(_)));
+                outcomes.push(before);
+            }
+            let value = self.choice(outcomes.iter().map(|outcome| outcome.value).collect(), span);
+            let mut merged = Variable { value, ..outcomes[0] };
+            if let Some(binding) = merged.binding {
+                if outcomes.iter().all(|outcome| outcome.binding == merged.binding) {
+                    self.unit.bindings[binding as usize].value = value;
+                } else {
+                    let span = self.unit.bindings[binding as usize].span;
+                    merged.binding = Some(self.bind(name.trim_start_matches('.'), value, span));
+                }
+            }
+            self.scope().set(&name, Some(merged));
+        }
+    }
+
+    /// Notes what is known of variables where `condition` has the given outcome.
+    pub fn assume(&mut self, condition: Id, outcome: bool) {
+        let mut budget = MAX_TESTS;
+        for subject in self.fixed_by(condition, outcome, &mut budget) {
+            self.narrow(subject);
+        }
+    }
+
+    /// The expressions that are each one of a fixed set, if `condition` has the given outcome.
+    fn fixed_by(&self, condition: Id, outcome: bool, budget: &mut usize) -> Vec<Id> {
+        let Expr::Test(test) = self.unit[self.unit.behind_variables(condition)] else { return Vec::new() };
+        let Some(rest) = budget.checked_sub(1) else { return Vec::new() };
+        *budget = rest;
+        match (test, outcome) {
+            (Test::Not(inner), _) => self.fixed_by(inner, !outcome, budget),
+            (Test::And(left, right), true) | (Test::Or(left, right), false) => {
+                [self.fixed_by(left, outcome, budget), self.fixed_by(right, outcome, budget)].concat()
+            }
+            (Test::And(left, right) | Test::Or(left, right), _) => {
+                let (mut left, right) = (self.fixed_by(left, outcome, budget), self.fixed_by(right, outcome, budget));
+                left.retain(|&one| right.iter().any(|&other| self.path_key(one) == self.path_key(other)));
+                left
+            }
+            (Test::Equals(left, right), true) if matches!(self.unit[left], Expr::Text(_)) => vec![right],
+            (Test::Equals(item, _) | Test::In { item, .. }, true) => vec![item],
+            _ => Vec::new(),
+        }
+    }
+
+    /// From here on, the variable or field is one of a fixed set of values.
+    pub fn narrow(&mut self, subject: Id) {
+        let key = match &self.unit[subject] {
+            Expr::Variable { name, .. } => name.to_string(),
+            Expr::Field { .. } => self.path_key(subject).unwrap_or_default(),
+            _ => return,
+        };
+        let before = match self.scope().variables.get(key.as_str()).copied() {
+            Some(before) => before,
+            None if key.starts_with('.') || self.is_bound(&key) => {
+                let before = Variable { value: subject, binding: None, in_block: false, foreign: true };
+                self.scope().put(&key, Some(before));
+                before
+            }
+            None => return,
+        };
+        let value = self.add(Expr::Checked(subject), self.unit.span(subject));
+        self.scope().set(&key, Some(Variable { value, ..before }));
+    }
+}
