@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
 use super::{
-    Binding, Class, Data, DataValue, Entry, Expr, Field, Function, FunctionKind, Id, Name, Node, Parameter, Test, Unit,
+    Binding, Class, Data, DataValue, Entry, Expr, Field, Function, FunctionKind, Id, Name, Node, Parameter, Statement, Test, Unit,
 };
 use crate::source::{Literal, Span};
 
@@ -119,12 +119,14 @@ impl Builder {
             DataValue::Number(number) => Expr::Number(number.as_f64().unwrap_or_default()),
             DataValue::Text(literal) => Expr::Text(Box::new(literal.clone())),
             DataValue::List(items) => {
-                self.unit.statements.extend(items.iter().map(|item| item.location.span));
+                let spans = items.iter().map(|item| item.location.span);
+ self.unit.statements.extend(spans.map(|span| Statement { span, is_operand: false }));
                 Expr::List(items.iter().map(|item| self.data(item)).collect())
             }
             DataValue::Map { members, .. } => {
                 let entries = members.iter().map(|member| {
-                    self.unit.statements.push(member.key_location.span.cover(member.data.location.span));
+                    let span = member.key_location.span.cover(member.data.location.span);
+ self.unit.statements.push(Statement { span, is_operand: false });
                     Entry::keyed(&member.key, member.key_location.span, self.data(&member.data))
                 });
                 Expr::Record { class: None, entries: entries.collect() }

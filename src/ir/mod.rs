@@ -56,6 +56,8 @@ pub enum Expr {
     Parameter { function: u32, index: u32 },
     /// The object that a method is called on.
     This,
+    /// The base class of the enclosing class.
+    Super,
     Function(u32),
     Class(Name),
     /// A module, by the path that its language writes.
@@ -202,6 +204,14 @@ pub struct Store {
     pub value: Id,
 }
 
+/// Something that a comment may stand above or after.
+#[derive(Clone, Copy, Debug)]
+pub struct Statement {
+    pub span: Span,
+    /// An argument, item or entry within a larger statement.
+    pub is_operand: bool,
+}
+
 /// A file, or a function of it that is parsed on its own.
 #[derive(Debug, Default)]
 pub struct Unit {
@@ -215,11 +225,12 @@ pub struct Unit {
     pub stores: Vec<Store>,
     /// What a data or text file holds.
     pub content: Id,
-    /// Statements and members, which a comment may stand above.
-    pub statements: Vec<Span>,
+    pub statements: Vec<Statement>,
     pub comments: Vec<Span>,
     /// Tests that are written inside a source file.
     pub tests: Vec<Span>,
+    /// Modules that are imported for their types alone, and so do not run.
+    pub type_imports: Vec<Name>,
     /// Directives such as `"use client"`.
     pub directives: Vec<Id>,
     /// Where the syntax first fails to parse.
@@ -239,6 +250,25 @@ impl std::ops::Index<Id> for Unit {
 impl Unit {
     pub fn span(&self, id: Id) -> Span {
         self.nodes[id.0 as usize].span
+    }
+
+    /// For a unit lowered from `code`: moves every span to where that code is written.
+    pub fn map_through(&mut self, code: &Literal) {
+        let map = |span: &mut Span| *span = code.source_span(span.range());
+        for node in &mut self.nodes {
+            map(&mut node.span);
+            match &mut node.expr {
+                Expr::Text(literal) => **literal = literal.through(code),
+                Expr::Call { args: entries, .. } | Expr::Record { entries, .. } => {
+                    entries.iter_mut().for_each(|entry| map(&mut entry.key_span));
+                }
+                _ => {}
+            }
+        }
+        let bindings = self.bindings.iter_mut().map(|binding| &mut binding.span);
+        let statements = self.statements.iter_mut().map(|statement| &mut statement.span);
+        let others = self.comments.iter_mut().chain(&mut self.tests).chain(&mut self.syntax_error);
+        bindings.chain(statements).chain(others).chain(&mut self.too_deep).for_each(map);
     }
 
     /// The expression behind any variables that are bound in this unit.

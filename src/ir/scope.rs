@@ -18,6 +18,7 @@ pub(super) struct Scope {
     changes: Vec<(Name, Option<Variable>)>,
     /// For each open block, the names that it declares and what they hide.
     blocks: Vec<Vec<(Name, Option<Variable>)>>,
+    outer_names: Vec<Name>,
     has_paths: bool,
     /// The code being lowered follows a `return`, a `throw` or the like.
     exited: bool,
@@ -84,6 +85,19 @@ impl Builder {
         self.add(Expr::Variable { name: name.into(), value }, span)
     }
 
+    /// Whether an assignment to the name here writes to a variable that exists already.
+    pub fn is_declared(&self, name: &str) -> bool {
+        self.scopes.last().is_some_and(|scope| {
+            let is_own = scope.blocks.is_empty() && scope.variables.get(name).is_some_and(|variable| !variable.foreign);
+            is_own || scope.outer_names.iter().any(|outer| **outer == *name)
+        })
+    }
+
+    /// In this function, the name means the variable of an enclosing scope.
+    pub fn declare_outer(&mut self, name: &str) {
+        self.scope().outer_names.push(name.into());
+    }
+
     pub fn is_bound(&self, name: &str) -> bool {
         self.find(name).is_some()
     }
@@ -106,7 +120,11 @@ impl Builder {
 
     /// Writes to a variable, field or item that has been lowered as if it were read.
     pub fn assign(&mut self, target: Id, value: Id) {
-        self.write(target, value, false);
+        let start = match &self.unit[value] {
+            Expr::Concat(pieces) => pieces.iter().find_map(|&piece| self.unit[piece].name()),
+            _ => None,
+        };
+        self.write(target, value, start.is_some() && start == self.unit[target].name());
     }
 
     /// `target += item`, or a push onto a list or text builder.

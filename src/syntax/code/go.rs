@@ -1,0 +1,244 @@
+//! Go.
+
+use tree_sitter::Node;
+
+use super::lower::{Lower, Methods, all_in, child_of_kind, children, children_of};
+use super::strings::Quoting;
+use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
+use crate::source::Literal;
+
+const METHODS: Methods = Methods { push: &["WriteString"], extend: &[], contains: &[], equals: &[] };
+
+pub fn lower(l: &mut Lower, node: Node) -> Id {
+    match node.kind() {
+        "identifier" | "type_identifier" | "package_identifier" => l.identifier(node),
+        "selector_expression" => l.member(node, "operand", "field"),
+        "qualified_type" => l.member(node, "package", "name"),
+        "call_expression" => call(l, node),
+        "interpreted_string_literal" => l.quoted(node, Quoting::ESCAPED),
+        "raw_string_literal" => l.quoted(node, Quoting::RAW),
+        "int_literal" | "float_literal" => l.number(node),
+        "true" | "false" => l.emit(Expr::Bool(node.kind() == "true"), node),
+        "index_expression" => l.subscript(node, "operand", "index"),
+        "composite_literal" => {
+            let written = node.child_by_field_name("type");
+            node.child_by_field_name("body").map(|body| composite(l, body, written)).unwrap_or_default()
+        }
+        "variadic_argument" => l.spread_of(node),
+        "binary_expression" => l.binary(node, false),
+        "unary_expression" => l.unary(node),
+        "expression_list" if node.named_child_count() > 1 => l.list(node),
+        "short_var_declaration" | "assignment_statement" | "receive_statement" => assignment(l, node),
+        "var_spec" | "const_spec" => variables(l, node),
+        "block" => l.block(node),
+        "if_statement" => {
+            l.begin_block();
+            l.part(node, "initializer");
+            l.conditional(node);
+            l.end_block();
+            Id::NOTHING
+        }
+        "expression_switch_statement" | "type_switch_statement" | "select_statement" => {
+            l.part(node, "initializer");
+            let subject = l.part(node, "value");
+            children_of(node, "alias").into_iter().for_each(|alias| l.declare_as(alias, subject));
+            let arms = children(node).into_iter().filter(|child| child.kind().ends_with("_case")).collect();
+            let subject = if node.kind() == "expression_switch_statement" { subject } else { Id::NOTHING };
+            l.switch(node, subject, arms, |arm| arm.starts_with("default"))
+        }
+        "for_statement" => l.plain_loop(node),
+        "range_clause" => {
+            let item = l.element_of(node, "right");
+            children_of(node, "left").last().into_iter().for_each(|&name| l.declare_as(name, item));
+            Id::NOTHING
+        }
+        "return_statement" => l.give_back(node),
+        "continue_statement" => l.leave(node),
+        "func_literal" => function(l, node),
+        "function_declaration" => {
+            let function = function(l, node);
+            l.define(l.source_of(node, "name"), function, node);
+            Id::NOTHING
+        }
+        "method_declaration" => {
+            let receiver = children_of(node, "receiver").pop().map_or("", |receiver| l.source_of(receiver, "type"));
+            let outer = l.begin_class(receiver.trim_start_matches('*').split('[').next().unwrap_or_default());
+            let (method, name, span) = (function(l, node), l.source_of(node, "name"), l.span(node));
+            l.add_member(name, method, span);
+            l.end_class(outer, span);
+            Id::NOTHING
+        }
+        "type_spec" => class(l, node),
+        "import_spec" => import(l, node),
+        "slice_expression" | "type_assertion_expression" => l.part(node, "operand"),
+        "source_file" | "statement_list" | "expression_list" | "expression_statement" | "parenthesized_expression"
+        | "literal_element" | "type_conversion_expression" | "pointer_type" => l.last(node),
+        "nil" | "package_clause" => Id::NOTHING,
+        _ => l.unknown(node),
+    }
+}
+
+fn call(l: &mut Lower, node: Node) -> Id {
+    let (callee, args) = (l.part(node, "function"), l.positional(children_of(node, "arguments")));
+    let span = l.span(node);
+    match (l.source_of(node, "function"), &args[..]) {
+        ("append", [list, items @ ..]) => {
+            items.iter().fold(list.value, |base, item| l.add(Expr::Append { base, item: item.value }, span))
+        }
+        ("slices.Contains" | "strings.Contains", [collection, item]) => {
+            l.test(Test::In { item: item.value, collection: collection.value }, false, span)
+        }
+        ("fmt.Fprintf" | "fmt.Fprint" | "fmt.Fprintln", [target, template, rest @ ..]) => {
+            let fill = Expr::Fill { template: template.value, style: Placeholders::Percent, args: rest.to_vec() };
+            let text = l.add(fill, span);
+            l.call(callee, vec![target.clone(), Entry::positional(text)], span);
+            l.append(target.value, text, span)
+        }
+        _ => {
+            let call = l.invoke(node, callee, args, &METHODS);
+            // A function may fill a variable whose address it is given, as decoders do.
+            for arg in children_of(node, "arguments") {
+                if let Some(operand) = arg.child_by_field_name("operand").filter(|operand| operand.kind() == "identifier")
+                    && l.source(arg).starts_with('&')
+                {
+                    let target = l.lower(operand);
+                    let value = l.choice(vec![target, call], span);
+                    l.assign(target, value);
+                }
+            }
+            call
+        }
+    }
+}
+
+/// The `{…}` of a composite literal of the `written` type, which an inner one leaves out.
+fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
+    let inner_type = written.and_then(|written| written.child_by_field_name("element").or(written.child_by_field_name("value")));
+    let element = |l: &mut Lower, node: Option<Node>| match node.and_then(|node| node.named_child(0)) {
+        Some(inner) if inner.kind() == "literal_value" => l.nested(inner, |l| composite(l, inner, inner_type)),
+        Some(inner) => l.lower(inner),
+        None => Id::NOTHING,
+    };
+    let mut entries = Vec::new();
+    for child in children(body) {
+        entries.push(match child.child_by_field_name("key") {
+            Some(key) => {
+                let value = element(l, child.child_by_field_name("value"));
+                let name = l.source(key);
+                Entry::keyed(name.strip_prefix('"').map_or(name.rsplit('.').next().unwrap_or(name), |name| name.trim_end_matches('"')), l.span(key), value)
+            }
+            None => Entry::positional(element(l, Some(child))),
+        });
+    }
+    if !entries.is_empty() && entries.iter().all(|entry| entry.key.is_none()) {
+        return l.emit(Expr::List(entries.iter().map(|entry| entry.value).collect()), body);
+    }
+    let class = written.filter(|_| inner_type.is_none()).map(|written| l.lower(written));
+    l.emit(Expr::Record { class, entries }, body)
+}
+
+/// One value for each of `count` names: in pairs, or the items of a single value.
+fn spread_over(l: &mut Lower, values: Vec<Id>, count: usize) -> Vec<Id> {
+    match values[..] {
+        [only] if count > 1 => {
+            let span = l.unit.span(only);
+            // A lookup's second result says whether the key is there.
+            if let Expr::Index { base, key } = l.unit[only] {
+                return vec![only, l.test(Test::In { item: key, collection: base }, false, span)];
+            }
+            (0..count).map(|position| l.item(only, position, span)).collect()
+        }
+        _ => values,
+    }
+}
+
+fn assignment(l: &mut Lower, node: Node) -> Id {
+    let (targets, values) = (children_of(node, "left"), l.each(children_of(node, "right")));
+    let operator = l.source_of(node, "operator");
+    for (value, target) in spread_over(l, values, targets.len()).into_iter().zip(targets) {
+        if operator.is_empty() {
+            l.declare_as(target, value);
+        } else {
+            let target = l.lower(target);
+            l.assign_with(operator, target, value, node);
+        }
+    }
+    Id::NOTHING
+}
+
+fn variables(l: &mut Lower, node: Node) -> Id {
+    let (names, mut values) = (all_in(node, "name"), l.each(children_of(node, "value")));
+    if values.is_empty() {
+        let zero = embedded(l, node).or_else(|| {
+            let class = l.optional(node, "type").filter(|_| l.source_of(node, "type") != "string");
+            class.map(|class| l.emit(Expr::Record { class: Some(class), entries: Vec::new() }, node))
+        });
+        values = vec![zero.unwrap_or_default(); names.len()];
+    }
+    for (value, name) in spread_over(l, values, names.len()).into_iter().zip(names) {
+        l.declare_as(name, value);
+    }
+    Id::NOTHING
+}
+
+/// The file that a `//go:embed` line above the variable names.
+fn embedded(l: &mut Lower, node: Node) -> Option<Id> {
+    let line_start = l.code[..node.start_byte()].rfind('\n')?;
+    let above = l.code[..line_start].rsplit('\n').next()?;
+    let path = above.trim_start().strip_prefix("//go:embed ").filter(|_| !l.source_of(node, "type").ends_with("FS"))?;
+    let start = line_start - path.len();
+    let path = l.text(Literal::verbatim(path.trim_end(), start), (start..line_start).into());
+    Some(l.emit(Expr::Load(path), node))
+}
+
+fn function(l: &mut Lower, node: Node) -> Id {
+    let receiver = children_of(node, "receiver").pop();
+    let (name, span) = (l.source_of(node, "name"), l.span(node));
+    l.begin_function(name, if receiver.is_some() { FunctionKind::Method } else { FunctionKind::Free }, span);
+    l.function().result_type = l.type_of(node, "result");
+    if let Some(name) = receiver.and_then(|receiver| receiver.child_by_field_name("name")) {
+        let this = l.emit(Expr::This, name);
+        l.declare_as(name, this);
+    }
+    for group in children_of(node, "parameters") {
+        let kind = if group.kind().starts_with("variadic") { ParameterKind::RestPositional } else { ParameterKind::Single };
+        for name in all_in(group, "name") {
+            let (name, declared_type, span) = (l.source(name).into(), l.type_of(group, "type"), l.span(name));
+            l.parameter(Parameter { name, declared_type, kind, ..Parameter::default() }, span);
+        }
+    }
+    l.each(children_of(node, "body"));
+    l.end_function()
+}
+
+fn class(l: &mut Lower, node: Node) -> Id {
+    let (name, span) = (l.source_of(node, "name"), l.span(node));
+    let outer = l.begin_class(name);
+    let fields = node.child_by_field_name("type").and_then(|written| child_of_kind(written, "field_declaration_list"));
+    for field in fields.map(children).unwrap_or_default() {
+        let names = all_in(field, "name");
+        if names.is_empty() {
+            let base = l.part(field, "type");
+            l.class().bases.push(base);
+        }
+        for name in names {
+            let field = Field { name: l.source(name).into(), declared_type: l.type_of(field, "type"), ..Field::default() };
+            l.add_field(field, span);
+        }
+    }
+    let class = l.end_class(outer, span);
+    l.declare(name, class, span);
+    Id::NOTHING
+}
+
+fn import(l: &mut Lower, node: Node) -> Id {
+    let (path, span) = (l.source_of(node, "path").trim_matches('"'), l.span(node));
+    let module = l.import(path, None, span);
+    let is_version = |part: &str| part.strip_prefix('v').is_some_and(|digits| digits.parse::<u32>().is_ok());
+    match l.source_of(node, "name") {
+        "." => l.unit.wildcards.push(module),
+        "" => l.declare(path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path), module, span),
+        alias => l.declare(alias, module, span),
+    }
+    Id::NOTHING
+}

@@ -1,0 +1,74 @@
+//! Imports and exports, of ES modules and of CommonJS.
+
+use tree_sitter::Node;
+
+use super::super::lower::{Lower, child_of_kind, children};
+use crate::ir::{Expr, Id};
+use crate::syntax::DEFAULT_EXPORT;
+
+fn module_of<'a>(l: &Lower<'a>, node: Node) -> &'a str {
+    l.source_of(node, "source").trim_matches(['"', '\''])
+}
+
+pub fn import(l: &mut Lower, node: Node) -> Id {
+    let (module, span) = (module_of(l, node), l.span(node));
+    if child_of_kind(node, "type").is_some() {
+        l.unit.type_imports.push(module.into());
+    }
+    let Some(clause) = child_of_kind(node, "import_clause") else { return l.import(module, None, span) };
+    for item in children(clause) {
+        if item.kind() == "named_imports" {
+            children(item).into_iter().for_each(|specifier| rename(l, specifier, Some(module)));
+        } else {
+            let value = l.import(module, (item.kind() == "identifier").then_some(DEFAULT_EXPORT), span);
+            l.declare_as(item.named_child(0).unwrap_or(item), value);
+        }
+    }
+    Id::NOTHING
+}
+
+/// `name as alias`, of another module or of this one.
+fn rename(l: &mut Lower, specifier: Node, module: Option<&str>) {
+    let Some(name) = specifier.child_by_field_name("name") else { return };
+    let (alias, span) = (specifier.child_by_field_name("alias"), l.span(specifier));
+    let member = l.source(name);
+    let value = match module {
+        Some(module) => l.import(module, Some(member), span),
+        None if alias.is_some() => l.identifier(name),
+        None => return,
+    };
+    l.declare_as(alias.unwrap_or(name), value);
+}
+
+pub fn export(l: &mut Lower, node: Node) -> Id {
+    let (module, span) = (module_of(l, node), l.span(node));
+    if let Some(clause) = child_of_kind(node, "export_clause") {
+        let module = Some(module).filter(|module| !module.is_empty());
+        children(clause).into_iter().for_each(|specifier| rename(l, specifier, module));
+    } else if module.is_empty() {
+        let value = l.last(node);
+        if child_of_kind(node, "default").is_some() {
+            l.declare(DEFAULT_EXPORT, value, span);
+        }
+    } else {
+        let value = l.import(module, None, span);
+        match child_of_kind(node, "namespace_export").and_then(|namespace| namespace.named_child(0)) {
+            Some(name) => l.declare_as(name, value),
+            None => l.unit.wildcards.push(value),
+        }
+    }
+    Id::NOTHING
+}
+
+/// Handles a write to `module.exports` or to one of its fields, if `target` is one.
+pub fn assign_export(l: &mut Lower, target: Node, value: Id) -> bool {
+    let (written, span) = (l.source(target), l.span(target));
+    let Some(rest) = written.trim_start_matches("module.").strip_prefix("exports") else { return false };
+    let name = if rest.is_empty() { Some(DEFAULT_EXPORT) } else { rest.strip_prefix('.') };
+    let Some(name) = name else { return false };
+    // `exports.name = name` adds nothing, and the name may be bound only later.
+    if !matches!(&l.unit[value], Expr::Variable { name: same, .. } if **same == *name) {
+        l.declare(name, value, span);
+    }
+    true
+}

@@ -1,0 +1,455 @@
+//! What the lowerings share: walking a tree, and the constructs that every language has.
+
+use std::ops::{Deref, DerefMut, Range};
+
+use tree_sitter::Node;
+
+use super::strings::{self, Quoting};
+use crate::ir::{Builder, Entry, Expr, Id, Name, Test};
+use crate::source::Span;
+
+/// How deeply syntax may nest. Chains of one operator do not count.
+pub const MAX_NESTING: usize = 500;
+
+pub type Lowering = fn(&mut Lower, Node) -> Id;
+
+pub struct Lower<'a> {
+    builder: &'a mut Builder,
+    pub code: &'a str,
+    /// Where `code` starts in the text that spans refer to.
+    offset: usize,
+    lowering: Lowering,
+    depth: usize,
+    /// Definitions here are members of a class.
+    pub in_class_body: bool,
+}
+
+impl Deref for Lower<'_> {
+    type Target = Builder;
+
+    fn deref(&self) -> &Builder {
+        self.builder
+    }
+}
+
+impl DerefMut for Lower<'_> {
+    fn deref_mut(&mut self) -> &mut Builder {
+        self.builder
+    }
+}
+
+/// The named children, without comments.
+pub fn children(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra() || child.is_error()).collect()
+}
+
+pub fn children_of<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
+    node.child_by_field_name(field).map(children).unwrap_or_default()
+}
+
+pub fn all_in<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
+    node.children_by_field_name(field, &mut node.walk()).filter(Node::is_named).collect()
+}
+
+pub fn child_of_kind<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
+    node.children(&mut node.walk()).find(|child| child.kind() == kind)
+}
+
+impl<'a> Lower<'a> {
+    pub fn new(builder: &'a mut Builder, code: &'a str, offset: usize, lowering: Lowering) -> Lower<'a> {
+        Lower { builder, code, offset, lowering, depth: 0, in_class_body: false }
+    }
+
+    pub fn lower(&mut self, node: Node) -> Id {
+        self.nested(node, |l| (l.lowering)(l, node))
+    }
+
+    /// Every recursion over the tree goes through here, so that its depth is bounded.
+    pub fn nested<T: Default>(&mut self, node: Node, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth >= MAX_NESTING {
+            let span = self.span(node);
+            self.unit.too_deep.get_or_insert(span);
+            return T::default();
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn span(&self, node: Node) -> Span {
+        (node.start_byte() + self.offset..node.end_byte() + self.offset).into()
+    }
+
+    pub fn source(&self, node: Node) -> &'a str {
+        self.code.get(node.byte_range()).unwrap_or_default()
+    }
+
+    pub fn source_of(&self, node: Node, field: &str) -> &'a str {
+        node.child_by_field_name(field).map_or("", |child| self.source(child))
+    }
+
+    pub fn type_of(&self, node: Node, field: &str) -> Option<Name> {
+        node.child_by_field_name(field).map(|child| self.source(child).into())
+    }
+
+    pub fn optional(&mut self, node: Node, field: &str) -> Option<Id> {
+        node.child_by_field_name(field).map(|child| self.lower(child))
+    }
+
+    pub fn part(&mut self, node: Node, field: &str) -> Id {
+        self.optional(node, field).unwrap_or_default()
+    }
+
+    pub fn each(&mut self, nodes: Vec<Node>) -> Vec<Id> {
+        nodes.into_iter().map(|node| self.lower(node)).collect()
+    }
+
+    /// Lowers the children in order. The value is that of the last.
+    pub fn last(&mut self, node: Node) -> Id {
+        children(node).into_iter().fold(Id::NOTHING, |_, child| self.lower(child))
+    }
+
+    pub fn first(&mut self, node: Node) -> Id {
+        children(node).first().map(|&child| self.lower(child)).unwrap_or_default()
+    }
+
+    pub fn emit(&mut self, expr: Expr, node: Node) -> Id {
+        let span = self.span(node);
+        self.add(expr, span)
+    }
+
+    pub fn unknown(&mut self, node: Node) -> Id {
+        let mut operands = self.each(children(node));
+        operands.retain(|&operand| operand != Id::NOTHING);
+        if operands.is_empty() { Id::NOTHING } else { self.emit(Expr::Unknown(operands), node) }
+    }
+
+    pub fn identifier(&mut self, node: Node) -> Id {
+        let (name, span) = (self.source(node), self.span(node));
+        self.variable(name, span)
+    }
+
+    pub fn number(&mut self, node: Node) -> Id {
+        let digits = self.source(node).replace('_', "");
+        let value = digits.trim_end_matches(|c: char| c.is_ascii_alphabetic()).parse();
+        self.emit(value.map_or(Expr::Unknown(Vec::new()), Expr::Number), node)
+    }
+
+    /// A sign, a logical negation, or an operator that leaves the value as it is.
+    pub fn unary(&mut self, node: Node) -> Id {
+        let operand = self.last(node);
+        match (self.source(node).bytes().next(), &self.unit[operand]) {
+            (Some(b'!'), _) => self.emit(Expr::Test(Test::Not(operand)), node),
+            (Some(b'-'), &Expr::Number(value)) => self.emit(Expr::Number(-value), node),
+            (Some(b'&' | b'*' | b'<'), _) => operand,
+            _ => self.emit(Expr::Unknown(vec![operand]), node),
+        }
+    }
+
+    pub fn list(&mut self, node: Node) -> Id {
+        let items = self.each(children(node));
+        self.emit(Expr::List(items), node)
+    }
+
+    pub fn spread_of(&mut self, node: Node) -> Id {
+        let value = self.first(node);
+        self.emit(Expr::Spread(value), node)
+    }
+
+    pub fn member(&mut self, node: Node, base: &str, name: &str) -> Id {
+        let (base, name, span) = (self.part(node, base), self.source_of(node, name), self.span(node));
+        self.field(base, name, span)
+    }
+
+    pub fn subscript(&mut self, node: Node, base: &str, key: &str) -> Id {
+        let (base, key, span) = (self.part(node, base), self.part(node, key), self.span(node));
+        self.index(base, key, span)
+    }
+
+    pub fn keyed(&self, key: Node, value: Id) -> Entry {
+        Entry::keyed(self.source(key), self.span(key), value)
+    }
+
+    pub fn positional(&mut self, nodes: Vec<Node>) -> Vec<Entry> {
+        self.each(nodes).into_iter().map(Entry::positional).collect()
+    }
+
+    /// A call. The language names its methods that grow their receiver, and those that test
+    /// whether it holds their argument.
+    pub fn invoke(&mut self, node: Node, callee: Id, args: Vec<Entry>, methods: &Methods) -> Id {
+        let span = self.span(node);
+        if let (Expr::Field { base, name }, Some(last)) = (&self.unit[callee], args.last()) {
+            let (base, name, item) = (*base, &**name, last.value);
+            let (pushes, extends) = (methods.push.contains(&name), methods.extend.contains(&name));
+            if methods.contains.contains(&name) && args.len() == 1 {
+                return self.add(Expr::Test(Test::In { item, collection: base }), span);
+            }
+            if methods.equals.contains(&name) {
+                let is_fixed = matches!(self.unit[base], Expr::Text(_));
+                return self.add(Expr::Test(if is_fixed { Test::Equals(item, base) } else { Test::Equals(base, item) }), span);
+            }
+            if pushes || extends {
+                let items = args.iter().map(|arg| arg.value).filter(|&id| !matches!(self.unit[id], Expr::Number(_)));
+                let items: Vec<Id> = items.collect();
+                self.call(callee, args, span);
+                return self.grow(base, if extends { vec![item] } else { items }, extends, span);
+            }
+        }
+        self.call(callee, args, span)
+    }
+
+    fn grow(&mut self, mut target: Id, items: Vec<Id>, spreads: bool, span: Span) -> Id {
+        // In `text.append(a).append(b)`, the second call grows `text` too.
+        if let Expr::Append { base, .. } = self.unit[target]
+            && let Expr::Variable { name, .. } = &self.unit[base]
+        {
+            let name = name.clone();
+            target = self.variable(&name, span);
+        }
+        let item = match items[..] {
+            [only] if !spreads => only,
+            [only] => self.add(Expr::Spread(only), span),
+            _ => {
+                let list = self.add(Expr::List(items), span);
+                self.add(Expr::Spread(list), span)
+            }
+        };
+        self.append(target, item, span)
+    }
+
+    /// A binary operator with `left`, `operator` and `right` fields.
+    pub fn binary(&mut self, node: Node, logic_gives_operand: bool) -> Id {
+        let operator = self.source_of(node, "operator");
+        let mut operands = Vec::new();
+        let mut left = node;
+        while left.kind() == node.kind() && self.source_of(left, "operator") == operator {
+            operands.extend(left.child_by_field_name("right"));
+            let Some(next) = left.child_by_field_name("left") else { break };
+            left = next;
+        }
+        if left == node {
+            return self.unknown(node);
+        }
+        operands.push(left);
+        operands.reverse();
+        let values = self.each(operands);
+        self.operate(operator, values, self.span(node), logic_gives_operand)
+    }
+
+    pub fn operate(&mut self, operator: &str, values: Vec<Id>, span: Span, logic_gives_operand: bool) -> Id {
+        let is_test = values.iter().any(|&value| matches!(self.unit[value], Expr::Test(_)));
+        match (operator, &values[..]) {
+            ("+", _) => self.concat(values, span),
+            ("??", _) => self.choice(values, span),
+            ("||" | "or", _) if logic_gives_operand && !is_test => self.choice(values, span),
+            ("&&" | "and", &[.., last]) if logic_gives_operand && !matches!(self.unit[last], Expr::Test(_)) => {
+                self.add(Expr::Unknown(values), span);
+                self.choice(vec![last, Id::NOTHING], span)
+            }
+            ("||" | "or" | "&&" | "and", _) => {
+                let join = if matches!(operator, "||" | "or") { Test::Or } else { Test::And };
+                values.into_iter().reduce(|left, right| self.test(join(left, right), false, span)).unwrap_or_default()
+            }
+            ("==" | "===" | "!=" | "!==", &[left, right]) => {
+                self.test(Test::Equals(left, right), operator.starts_with('!'), span)
+            }
+            ("in" | "not in", &[item, collection]) => self.test(Test::In { item, collection }, operator != "in", span),
+            _ => self.add(Expr::Unknown(values), span),
+        }
+    }
+
+    /// Joins values. Literals that follow one another are given one span, and so count as one part.
+    pub fn concat(&mut self, values: Vec<Id>, span: Span) -> Id {
+        let texts_of = |id: Id| match &self.unit[id] {
+            Expr::Text(_) => vec![id],
+            Expr::Concat(pieces) => {
+                let own = |piece: &&Id| self.unit.span(**piece) == self.unit.span(id);
+                pieces.iter().filter(own).copied().collect()
+            }
+            _ => Vec::new(),
+        };
+        let texts: Vec<Vec<Id>> = values.iter().map(|&value| texts_of(value)).collect();
+        for run in texts.split(Vec::is_empty).map(<[_]>::concat) {
+            if let Some(whole) = run.iter().map(|&text| self.unit.span(text)).reduce(Span::cover) {
+                run.iter().for_each(|text| self.unit.nodes[text.0 as usize].span = whole);
+            }
+        }
+        self.add(Expr::Concat(values), span)
+    }
+
+    /// A string literal whose text lies in `content`, broken by the already lowered `holes`.
+    pub fn string(&mut self, node: Node, content: Range<usize>, holes: Vec<(Range<usize>, Id)>, quoting: Quoting) -> Id {
+        let span = self.span(node);
+        let mut pieces = Vec::new();
+        let mut start = content.start;
+        let has_holes = !holes.is_empty();
+        for (hole, value) in holes.into_iter().chain([(content.end..content.end, Id::NOTHING)]) {
+            let raw = self.code.get(start..hole.start).unwrap_or_default();
+            let literal = strings::decode(raw, start + self.offset, quoting, start == content.start);
+            if !has_holes {
+                return self.text(literal, span);
+            }
+            pieces.push(self.text(literal, span));
+            pieces.push(value);
+            start = hole.end;
+        }
+        pieces.pop();
+        self.add(Expr::Concat(pieces), span)
+    }
+
+    /// A literal with no holes and one quote character at each end.
+    pub fn quoted(&mut self, node: Node, quoting: Quoting) -> Id {
+        self.string(node, node.start_byte() + 1..node.end_byte().saturating_sub(1), Vec::new(), quoting)
+    }
+
+    /// `=`, or an operator such as `+=`.
+    pub fn assign_with(&mut self, operator: &str, target: Id, value: Id, node: Node) -> Id {
+        let span = self.span(node);
+        match operator {
+            "+=" => return self.append(target, value, span),
+            "=" => self.assign(target, value),
+            "||=" | "??=" => {
+                let either = self.choice(vec![target, value], span);
+                self.assign(target, either);
+            }
+            _ => {}
+        }
+        value
+    }
+
+    pub fn block(&mut self, node: Node) -> Id {
+        self.begin_block();
+        let value = self.last(node);
+        self.end_block();
+        value
+    }
+
+    /// An `if` or a conditional expression with the usual three fields.
+    pub fn conditional(&mut self, node: Node) -> Id {
+        let condition = self.part(node, "condition");
+        self.either(node, condition, |l| l.part(node, "consequence"), |l| l.part(node, "alternative"))
+    }
+
+    pub fn either(
+        &mut self,
+        node: Node,
+        condition: Id,
+        then: impl FnOnce(&mut Self) -> Id,
+        otherwise: impl FnOnce(&mut Self) -> Id,
+    ) -> Id {
+        let span = self.span(node);
+        let mut fork = self.fork();
+        self.assume(condition, true);
+        let first = then(self);
+        self.end_arm(&mut fork);
+        self.assume(condition, false);
+        let second = otherwise(self);
+        self.end_arm(&mut fork);
+        self.join(fork, true, span);
+        self.choice(vec![first, second], span)
+    }
+
+    /// Branches of which one runs, or, unless they are `exhaustive`, perhaps none.
+    pub fn arms<'t>(
+        &mut self,
+        node: Node,
+        arms: Vec<Node<'t>>,
+        exhaustive: bool,
+        mut lower_arm: impl FnMut(&mut Self, Node<'t>) -> Id,
+    ) -> Id {
+        let span = self.span(node);
+        let mut fork = self.fork();
+        let mut values = Vec::new();
+        for arm in arms {
+            values.push(lower_arm(self, arm));
+            self.end_arm(&mut fork);
+        }
+        self.join(fork, exhaustive, span);
+        self.choice(values, span)
+    }
+
+    /// The arms of a `switch` on `subject`. In an arm with a fixed label, the subject is known.
+    pub fn switch(&mut self, node: Node, subject: Id, arms: Vec<Node>, is_default: fn(&str) -> bool) -> Id {
+        let exhaustive = arms.iter().any(|&arm| is_default(self.source(arm)));
+        self.arms(node, arms, exhaustive, |l, arm| {
+            if !is_default(l.source(arm)) {
+                l.narrow(subject);
+            }
+            l.last(arm)
+        })
+    }
+
+    /// A `try` statement: its body or a handler runs, and then its other clauses.
+    pub fn attempt(&mut self, node: Node, is_arm: fn(&str) -> bool) -> Id {
+        let (arms, others): (Vec<Node>, Vec<Node>) = children(node).into_iter().partition(|child| is_arm(child.kind()));
+        let body_start = arms.first().map_or(0, Node::start_byte);
+        let (before, after) = others.into_iter().partition(|other| other.start_byte() < body_start);
+        self.each(before);
+        self.arms(node, arms, true, Self::lower);
+        self.each(after);
+        Id::NOTHING
+    }
+
+    /// A loop, as a branch that may not run.
+    pub fn repeat(&mut self, node: Node, body: impl FnOnce(&mut Self)) -> Id {
+        let span = self.span(node);
+        let mut fork = self.fork();
+        body(self);
+        self.end_arm(&mut fork);
+        self.join(fork, false, span);
+        Id::NOTHING
+    }
+
+    /// A loop that binds no item: its children in order.
+    pub fn plain_loop(&mut self, node: Node) -> Id {
+        self.repeat(node, |l| _ = l.last(node))
+    }
+
+    pub fn element_of(&mut self, node: Node, field: &str) -> Id {
+        let collection = self.part(node, field);
+        let span = self.unit.span(collection);
+        self.add(Expr::Element(collection), span)
+    }
+
+    pub fn give_back(&mut self, node: Node) -> Id {
+        let value = self.first(node);
+        self.add_result(value);
+        self.exit();
+        Id::NOTHING
+    }
+
+    /// `throw` or `continue`.
+    pub fn leave(&mut self, node: Node) -> Id {
+        self.last(node);
+        self.exit();
+        Id::NOTHING
+    }
+
+    pub fn declare_as(&mut self, name: Node, value: Id) {
+        let (span, name) = (self.span(name), self.source(name));
+        self.declare(name, value, span);
+    }
+
+    /// Binds a definition: as a member in a class body, else as a variable.
+    pub fn define(&mut self, name: &str, value: Id, node: Node) {
+        let span = self.span(node);
+        if self.in_class_body { self.add_member(name, value, span) } else { self.declare(name, value, span) }
+    }
+
+    /// Runs `work` with definitions counting as class members, or not.
+    pub fn with_members<T>(&mut self, in_class_body: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.in_class_body, in_class_body);
+        let result = work(self);
+        self.in_class_body = outer;
+        result
+    }
+}
+
+/// The methods of a language's own collections that the IR has a form for.
+pub struct Methods {
+    pub push: &'static [&'static str],
+    pub extend: &'static [&'static str],
+    pub contains: &'static [&'static str],
+    pub equals: &'static [&'static str],
+}

@@ -1,0 +1,102 @@
+//! The lowerings of programming languages: the only code that knows tree-sitter or a node's name.
+
+mod csharp;
+mod go;
+mod java;
+mod javascript;
+mod lower;
+mod python;
+mod rust;
+mod statements;
+mod strings;
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use tree_sitter::{ParseOptions, Parser, Tree};
+
+use super::Language;
+use crate::ir::{Builder, Name, Unit};
+use crate::source::{Literal, Span};
+use lower::Lower;
+
+pub use lower::MAX_NESTING;
+
+/// How often the parser may report progress for each kilobyte. Real code needs under 20; text that
+/// is no code at all can keep error recovery busy for minutes.
+const PROGRESS_REPORTS_PER_KB: usize = 200;
+
+/// A function that is left out of its file's unit, to be lowered only if it is needed.
+#[derive(Debug)]
+pub struct Deferred {
+    pub name: Name,
+    pub class: Option<Name>,
+    pub is_constructor: bool,
+    pub span: Span,
+}
+
+/// Lowers a file, apart from the functions that can wait. `None` if the parser gives up on it.
+pub fn lower_file(language: Language, text: &str) -> Option<(Unit, Vec<Deferred>)> {
+    if language != Language::Python {
+        return Some((lower_pieces(language, text, &[], None)?, Vec::new()));
+    }
+    let (rest, deferred) = python::outline(text);
+    Some((lower_mapped(language, &rest, &[], None)?, deferred))
+}
+
+/// Lowers a function that [`lower_file`] left out. It is the unit's first function.
+pub fn lower_deferred(language: Language, text: &str, function: &Deferred) -> Option<Unit> {
+    let code = Literal::verbatim(&text[function.span.range()], function.span.start as usize);
+    lower_mapped(language, &code, &[], function.class.as_deref())
+}
+
+/// Lowers code that was taken out of a file. Each of the `cells`, if any, is parsed on its own.
+pub fn lower_mapped(language: Language, code: &Literal, cells: &[Span], class: Option<&str>) -> Option<Unit> {
+    let mut unit = lower_pieces(language, code.text(), cells, class)?;
+    unit.map_through(code);
+    Some(unit)
+}
+
+fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&str>) -> Option<Unit> {
+    let (grammar, lowering): (tree_sitter::Language, lower::Lowering) = match language {
+        Language::Python => (tree_sitter_python::LANGUAGE.into(), python::lower),
+        Language::JavaScript => (tree_sitter_javascript::LANGUAGE.into(), javascript::lower),
+        Language::TypeScript => (tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), javascript::lower),
+        Language::Tsx => (tree_sitter_typescript::LANGUAGE_TSX.into(), javascript::lower),
+        Language::Rust => (tree_sitter_rust::LANGUAGE.into(), rust::lower),
+        Language::Go => (tree_sitter_go::LANGUAGE.into(), go::lower),
+        Language::Java => (tree_sitter_java::LANGUAGE.into(), java::lower),
+        Language::CSharp => (tree_sitter_c_sharp::LANGUAGE.into(), csharp::lower),
+    };
+    let mut builder = Builder::default();
+    if let Some(class) = class {
+        builder.begin_class(class);
+    }
+    let whole = [Span::from(0..text.len())];
+    for piece in if cells.is_empty() { &whole } else { cells } {
+        let code = &text[piece.range()];
+        let tree = parse(&grammar, code)?;
+        let mut lower = Lower::new(&mut builder, code, piece.start as usize, lowering);
+        lower.in_class_body = class.is_some();
+        lower.lower(tree.root_node());
+        statements::collect(&mut lower, tree.root_node());
+    }
+    Some(builder.finish())
+}
+
+fn parse(grammar: &tree_sitter::Language, code: &str) -> Option<Tree> {
+    thread_local! {
+        static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+    }
+    let mut reports_left = (code.len() / 1024 + 8) * PROGRESS_REPORTS_PER_KB;
+    let mut on_progress = |_: &tree_sitter::ParseState| {
+        reports_left = reports_left.saturating_sub(1);
+        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    PARSER.with_borrow_mut(|parser| {
+        // This also resets a parse that was given up.
+        parser.set_language(grammar).ok()?;
+        let options = ParseOptions::new().progress_callback(&mut on_progress);
+        parser.parse_with_options(&mut |at, _| code.as_bytes().get(at..).unwrap_or_default(), None, Some(options))
+    })
+}

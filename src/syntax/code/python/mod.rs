@@ -1,0 +1,334 @@
+//! Python.
+
+mod outline;
+
+use tree_sitter::Node;
+
+use super::lower::{Lower, Methods, all_in, child_of_kind, children, children_of};
+use super::strings::{Backslashes, Quoting};
+use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
+
+pub use outline::outline;
+
+const METHODS: Methods =
+    Methods { push: &["append", "insert", "appendleft"], extend: &["extend"], contains: &[], equals: &[] };
+
+pub fn lower(l: &mut Lower, node: Node) -> Id {
+    match node.kind() {
+        "identifier" => l.identifier(node),
+        "attribute" => l.member(node, "object", "attribute"),
+        "call" => call(l, node),
+        "string" => string(l, node),
+        "concatenated_string" => {
+            let (pieces, span) = (l.each(children(node)), l.span(node));
+            l.concat(pieces, span)
+        }
+        "integer" | "float" => l.number(node),
+        "true" | "false" => l.emit(Expr::Bool(node.kind() == "true"), node),
+        "subscript" => l.subscript(node, "value", "subscript"),
+        "list" | "tuple" | "set" | "expression_list" => l.list(node),
+        "list_splat" | "dictionary_splat" => l.spread_of(node),
+        "dictionary" => {
+            let (entries, span) = (entries(l, node), l.span(node));
+            l.record(entries, span)
+        }
+        "list_comprehension" | "set_comprehension" | "generator_expression" | "dictionary_comprehension" => {
+            comprehension(l, node)
+        }
+        "binary_operator" | "boolean_operator" => binary(l, node),
+        "comparison_operator" => {
+            let (values, span) = (l.each(children(node)), l.span(node));
+            l.operate(l.source_of(node, "operators"), values, span, true)
+        }
+        "not_operator" => {
+            let operand = l.last(node);
+            l.emit(Expr::Test(Test::Not(operand)), node)
+        }
+        "unary_operator" => l.unary(node),
+        "conditional_expression" => match children(node)[..] {
+            [then, condition, otherwise] => {
+                let condition = l.lower(condition);
+                l.either(node, condition, |l| l.lower(then), |l| l.lower(otherwise))
+            }
+            _ => l.unknown(node),
+        },
+        "assignment" => assignment(l, node),
+        "augmented_assignment" => {
+            let (target, value) = (l.part(node, "left"), l.part(node, "right"));
+            l.assign_with(l.source_of(node, "operator"), target, value, node)
+        }
+        "named_expression" => {
+            let value = l.part(node, "value");
+            bind(l, node.child_by_field_name("name"), value);
+            value
+        }
+        "as_pattern" => {
+            let value = l.first(node);
+            bind(l, children_of(node, "alias").pop(), value);
+            value
+        }
+        "global_statement" | "nonlocal_statement" => {
+            for name in children(node) { let name = l.source(name); l.declare_outer(name); }
+            Id::NOTHING
+        }
+        "if_statement" => branch(l, node, &all_in(node, "alternative")),
+        "match_statement" => {
+            let subject = l.part(node, "subject");
+            l.switch(node, subject, children_of(node, "body"), |arm| !arm[4..].trim_start().starts_with(['"', '\'']))
+        }
+        "for_statement" => l.repeat(node, |l| {
+            let item = l.element_of(node, "right");
+            bind(l, node.child_by_field_name("left"), item);
+            l.part(node, "body");
+            l.part(node, "alternative");
+        }),
+        "while_statement" => l.plain_loop(node),
+        "try_statement" => l.attempt(node, |kind| matches!(kind, "block" | "except_clause")),
+        "return_statement" => l.give_back(node),
+        "yield" => {
+            let value = l.first(node);
+            l.add_result(value);
+            Id::NOTHING
+        }
+        "raise_statement" | "continue_statement" => l.leave(node),
+        "assert_statement" => {
+            let condition = l.first(node);
+            l.assume(condition, true);
+            Id::NOTHING
+        }
+        "import_statement" | "import_from_statement" => import(l, node),
+        "function_definition" | "lambda" => function(l, node, Vec::new()),
+        "class_definition" => class(l, node, Vec::new()),
+        "decorated_definition" => {
+            let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator").collect();
+            let decorators = l.each(decorators);
+            match node.child_by_field_name("definition") {
+                Some(definition) if definition.kind() == "class_definition" => class(l, definition, decorators),
+                Some(definition) => function(l, definition, decorators),
+                None => Id::NOTHING,
+            }
+        }
+        "module" | "block" | "expression_statement" | "parenthesized_expression" | "await" | "decorator" => l.last(node),
+        "none" | "type" | "case_pattern" => Id::NOTHING,
+        _ => l.unknown(node),
+    }
+}
+
+fn string(l: &mut Lower, node: Node) -> Id {
+    let pieces = children(node);
+    let [start, inner @ .., end] = &pieces[..] else { return Id::NOTHING };
+    let prefix = l.source(*start);
+    let quoting = Quoting {
+        backslashes: if prefix.contains(['r', 'R']) { Backslashes::Plain } else { Backslashes::EscapeOrKeep },
+        doubled: if prefix.contains(['f', 'F', 't', 'T']) { "{}" } else { "" },
+        margin: 0,
+    };
+    let holes = inner.iter().filter(|piece| piece.kind() == "interpolation");
+    let holes = holes.map(|&hole| (hole.byte_range(), l.part(hole, "expression"))).collect();
+    l.string(node, start.end_byte()..end.start_byte(), holes, quoting)
+}
+
+/// The entries of a dictionary or the arguments of a call.
+fn entries(l: &mut Lower, node: Node) -> Vec<Entry> {
+    let entry = |child: Node| match (child.kind(), child.child_by_field_name("name")) {
+        ("pair", _) => {
+            let (key, value) = (l.part(child, "key"), l.part(child, "value"));
+            l.entry(key, value)
+        }
+        ("keyword_argument", Some(name)) => {
+            let value = l.part(child, "value");
+            l.keyed(name, value)
+        }
+        _ => Entry::positional(l.lower(child)),
+    };
+    children(node).into_iter().map(entry).collect()
+}
+
+fn call(l: &mut Lower, node: Node) -> Id {
+    let name = l.source_of(node, "function");
+    if name == "super" {
+        return l.emit(Expr::Super, node);
+    }
+    let is_base_constructor = name.starts_with("super(") && name.ends_with(".__init__");
+    let callee = if is_base_constructor { l.emit(Expr::Super, node) } else { l.part(node, "function") };
+    let args = match node.child_by_field_name("arguments") {
+        Some(list) if list.kind() == "argument_list" => entries(l, list),
+        generator => l.positional(generator.into_iter().collect()),
+    };
+    if name == "dict" {
+        let entries = args.into_iter().map(|arg| if arg.key.is_some() { arg } else { l.spread(arg.value) }).collect();
+        return l.emit(Expr::Record { class: None, entries }, node);
+    }
+    l.invoke(node, callee, args, &METHODS)
+}
+
+fn binary(l: &mut Lower, node: Node) -> Id {
+    let operator = l.source_of(node, "operator");
+    if !matches!(operator, "%" | "/" | "|") {
+        return l.binary(node, true);
+    }
+    let (left, right) = (l.part(node, "left"), l.part(node, "right"));
+    let expr = match (operator, &l.unit[right]) {
+        ("%", Expr::List(items)) => {
+            let args = items.iter().copied().map(Entry::positional).collect();
+            Expr::Fill { template: left, style: Placeholders::Percent, args }
+        }
+        ("%", _) => Expr::Fill { template: left, style: Placeholders::Percent, args: vec![Entry::positional(right)] },
+        ("/", Expr::Number(_)) => Expr::Unknown(vec![left]),
+        ("/", _) => Expr::Path(vec![left, right]),
+        _ => Expr::Record { class: None, entries: vec![l.spread(left), l.spread(right)] },
+    };
+    l.emit(expr, node)
+}
+
+fn comprehension(l: &mut Lower, node: Node) -> Id {
+    l.begin_block();
+    for clause in children(node).into_iter().skip(1) {
+        if clause.kind() == "for_in_clause" {
+            let item = l.element_of(clause, "right");
+            bind(l, clause.child_by_field_name("left"), item);
+        } else {
+            l.lower(clause);
+        }
+    }
+    let body = node.child_by_field_name("body");
+    let item = body.map(|body| if body.kind() == "pair" { l.part(body, "value") } else { l.lower(body) });
+    l.end_block();
+    l.emit(Expr::List(item.into_iter().collect()), node)
+}
+
+/// An `if` or `elif`, with the clauses that follow it.
+fn branch(l: &mut Lower, node: Node, rest: &[Node]) -> Id {
+    let condition = l.part(node, "condition");
+    let otherwise = |l: &mut Lower| match rest {
+        [next, rest @ ..] if next.kind() == "elif_clause" => l.nested(*next, |l| branch(l, *next, rest)),
+        [last] => l.part(*last, "body"),
+        _ => Id::NOTHING,
+    };
+    l.either(node, condition, |l| l.part(node, "consequence"), otherwise);
+    Id::NOTHING
+}
+
+fn assignment(l: &mut Lower, node: Node) -> Id {
+    let value = l.with_members(false, |l| l.optional(node, "right"));
+    match node.child_by_field_name("left") {
+        Some(name) if l.in_class_body && name.kind() == "identifier" => {
+            let declared_type = l.type_of(node, "type");
+            let span = l.span(name);
+            let field = Field { name: l.source(name).into(), value, declared_type, ..Field::default() };
+            l.add_field(field, span);
+        }
+        target if value.is_some() => bind(l, target, value.unwrap_or_default()),
+        _ => {}
+    }
+    value.unwrap_or_default()
+}
+
+fn bind(l: &mut Lower, target: Option<Node>, value: Id) {
+    let Some(target) = target else { return };
+    match target.kind() {
+        "identifier" if !l.is_declared(l.source(target)) => l.declare_as(target, value),
+        "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" => {
+            for (position, inner) in children(target).into_iter().enumerate() {
+                let span = l.span(inner);
+                let item = l.item(value, position, span);
+                l.nested(inner, |l| bind(l, Some(inner), item));
+            }
+        }
+        _ => {
+            let target = l.lower(target);
+            l.assign(target, value);
+        }
+    }
+}
+
+fn import(l: &mut Lower, node: Node) -> Id {
+    let span = l.span(node);
+    let from = node.child_by_field_name("module_name").map(|module| l.source(module));
+    if let Some(module) = from.filter(|_| child_of_kind(node, "wildcard_import").is_some()) {
+        let module = l.import(module, None, span);
+        l.unit.wildcards.push(module);
+    }
+    for item in all_in(node, "name") {
+        let (name, alias) = match item.child_by_field_name("alias") {
+            Some(alias) => (l.source_of(item, "name"), l.source(alias)),
+            None => {
+                let first = l.source(item).split('.').next().unwrap_or_default();
+                (first, first)
+            }
+        };
+        let value = l.import(from.unwrap_or(name), from.map(|_| name), span);
+        l.declare(alias, value, span);
+    }
+    Id::NOTHING
+}
+
+fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
+    let name = l.source_of(node, "name");
+    let decorated = |wanted: &[&str]| decorators.iter().any(|&id| l.unit[id].name().is_some_and(|name| wanted.contains(&name)));
+    let kind = match name {
+        _ if !l.in_class_body || name.is_empty() || decorated(&["staticmethod"]) => FunctionKind::Free,
+        "__init__" => FunctionKind::Constructor,
+        _ if decorated(&["property", "cached_property"]) => FunctionKind::Getter,
+        _ => FunctionKind::Method,
+    };
+    let span = l.span(node);
+    l.begin_function(name, kind, span);
+    l.function().annotations = decorators;
+    l.function().result_type = l.type_of(node, "return_type");
+    l.with_members(false, |l| {
+        for (position, written) in children_of(node, "parameters").into_iter().enumerate() {
+            if position == 0 && kind != FunctionKind::Free {
+                let this = l.emit(Expr::This, written);
+                l.declare_as(child_of_kind(written, "identifier").unwrap_or(written), this);
+            } else if !written.kind().ends_with("separator") {
+                parameter(l, written);
+            }
+        }
+        if node.kind() == "lambda" {
+            let value = l.part(node, "body");
+            l.add_result(value);
+        } else {
+            l.function().doc = body(l, node);
+        }
+    });
+    let function = l.end_function();
+    if !name.is_empty() {
+        l.define(name, function, node);
+    }
+    function
+}
+
+fn parameter(l: &mut Lower, node: Node) {
+    let written = l.source(node);
+    let kind = match written.as_bytes() {
+        [b'*', b'*', ..] => ParameterKind::RestKeywords,
+        [b'*', ..] => ParameterKind::RestPositional,
+        _ => ParameterKind::Single,
+    };
+    let name = written.trim_start_matches('*').split([':', '=']).next().unwrap_or_default().trim().into();
+    let (default, declared_type, span) = (l.optional(node, "value"), l.type_of(node, "type"), l.span(node));
+    l.parameter(Parameter { name, declared_type, default, kind, ..Parameter::default() }, span);
+}
+
+/// Lowers the body of a definition, and returns its docstring.
+fn body(l: &mut Lower, definition: Node) -> Option<Id> {
+    let values = l.each(children_of(definition, "body"));
+    let opens_with_string = l.source_of(definition, "body").trim_start_matches(['r', 'u']).starts_with(['"', '\'']);
+    values.first().copied().filter(|_| opens_with_string)
+}
+
+fn class(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
+    let name = l.source_of(node, "name");
+    let bases = children_of(node, "superclasses").into_iter();
+    let bases = l.each(bases.map(|base| base.child_by_field_name("value").unwrap_or(base)).collect());
+    let outer = l.begin_class(name);
+    l.class().is_enum = l.source_of(node, "superclasses").contains("Enum");
+    l.class().bases = bases;
+    l.class().annotations = decorators;
+    l.class().doc = l.with_members(true, |l| body(l, node));
+    let span = l.span(node);
+    let class = l.end_class(outer, span);
+    l.define(name, class, node);
+    Id::NOTHING
+}
