@@ -3,6 +3,7 @@
 pub mod injection;
 pub mod lexicon;
 pub mod models;
+pub mod names;
 pub mod pages;
 pub mod secrets;
 

@@ -8,6 +8,7 @@ mod data;
 mod scope;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -225,6 +226,8 @@ pub struct Unit {
     pub stores: Vec<Store>,
     /// What a data or text file holds.
     pub content: Id,
+    /// The texts that a prompt file's own format sends in the system role.
+    pub system_texts: Vec<Id>,
     pub statements: Vec<Statement>,
     pub comments: Vec<Span>,
     /// Tests that are written inside a source file.
@@ -237,6 +240,7 @@ pub struct Unit {
     pub syntax_error: Option<Span>,
     /// Where nesting passed the limit, so that the rest of the expression was left out.
     pub too_deep: Option<Span>,
+    calls: OnceLock<FxHashMap<Name, Vec<Id>>>,
 }
 
 impl std::ops::Index<Id> for Unit {
@@ -250,6 +254,24 @@ impl std::ops::Index<Id> for Unit {
 impl Unit {
     pub fn span(&self, id: Id) -> Span {
         self.nodes[id.0 as usize].span
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+        (0..self.nodes.len() as u32).map(Id)
+    }
+
+    /// The calls of a name, and the records of a class of that name. The name of `this` is empty.
+    pub fn calls_of(&self, name: &str) -> &[Id] {
+        let calls = self.calls.get_or_init(|| {
+            let mut calls: FxHashMap<Name, Vec<Id>> = FxHashMap::default();
+            for id in self.ids() {
+                if let Some(callee) = self[id].callee() {
+                    calls.entry(self[callee].name().unwrap_or_default().into()).or_default().push(id);
+                }
+            }
+            calls
+        });
+        calls.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// For a unit lowered from `code`: moves every span to where that code is written.
@@ -293,6 +315,15 @@ impl Expr {
         match self {
             Expr::Variable { name, .. } => name.rsplit('.').next(),
             Expr::Field { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    /// What is called, or the class of a record.
+    pub fn callee(&self) -> Option<Id> {
+        match *self {
+            Expr::Call { callee, .. } => Some(callee),
+            Expr::Record { class, .. } => class,
             _ => None,
         }
     }

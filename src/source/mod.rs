@@ -1,6 +1,8 @@
 //! Files, byte spans and positions.
 
 mod literal;
+pub mod paths;
+pub mod words;
 
 use std::cmp::Ordering;
 use std::fmt;

@@ -1,12 +1,32 @@
 //! The only reader of files: walk, decode, sieve, editor buffers and git revisions.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+mod file;
+mod lookup;
+mod read;
+mod sieve;
+mod skips;
+mod walk;
 
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::catalog::models::Models;
 use crate::config::Config;
-use crate::error::Result;
-use crate::source::Source;
+use crate::error::{Error, Result};
+use crate::source::{Source, paths};
+use crate::syntax::{Kind, Part};
+use walk::Found;
+
+pub use file::File;
+pub use read::Problem;
+pub use sieve::is_named_system_prompt;
+
+/// A file's place in the order of paths.
+pub type FileId = u32;
 
 /// Counters that a front end may watch while a scan runs.
 #[derive(Debug, Default)]
@@ -42,34 +62,102 @@ pub struct Skipped {
 
 pub struct Workspace {
     pub request: Request,
+    pub models: Models,
+    /// In order of path.
+    pub files: Vec<File>,
+    /// What the walk left out of the named paths.
+    pub skipped: Vec<Skipped>,
+    pub unreadable_folders: Vec<(String, Problem)>,
+    targets: FxHashSet<String>,
+    by_name: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
 impl Workspace {
-    pub fn open(request: Request) -> Result<Workspace> {
-        Ok(Workspace { request })
+    pub fn open(mut request: Request) -> Result<Workspace> {
+        let targets = request.targets.iter().map(|target| crate::disk::relative(&request.root, target)).collect();
+        let (models, found) = rayon::join(|| Models::new(&request.config.own_model()), || walk::walk(&request, &targets));
+        let models = models.map_err(|cause| Error(format!("invalid config: {cause}")))?;
+        let mut buffers: FxHashMap<String, Vec<u8>> = std::mem::take(&mut request.buffers).into_iter().collect();
+        let (mut files, mut skipped, mut unreadable_folders) = (Vec::new(), Vec::new(), Vec::new());
+        for found in found? {
+            match found {
+                Found::File { path, disk, kind } => files.push(File::new(buffers.remove(&path), path, disk, kind)),
+                Found::Skipped(entry) => skipped.push(entry),
+                Found::Unreadable { path, cause } => unreadable_folders.push((path, Problem::unreadable(cause))),
+            }
+        }
+        // What is left is not scanned, but a schema may still lie there.
+        request.buffers = buffers.into_iter().collect();
+        files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        let mut workspace = Workspace { request, models, files, skipped, unreadable_folders, targets, by_name: OnceLock::new() };
+        workspace.survey();
+        Ok(workspace)
+    }
+
+    /// Reads each file once, to index its words and to sieve it.
+    fn survey(&mut self) {
+        let Workspace { request, models, files, targets, .. } = self;
+        request.progress.total.fetch_add(files.len(), Ordering::Relaxed);
+        files.par_iter_mut().for_each(|file| {
+            file.survey(models, targets.contains(&file.path) && !request.config.force_exclude);
+            request.progress.done.fetch_add(1, Ordering::Relaxed);
+        });
+        let minified = files.extract_if(.., |file| file.is_minified);
+        self.skipped.extend(minified.map(|file| Skipped { path: file.path, reason: skips::MINIFIED }));
+        let mut skipped = std::mem::take(&mut self.skipped);
+        skipped.retain(|entry| self.is_target(entry.path.trim_end_matches('/')));
+        self.skipped = skipped;
     }
 
     /// Whether a file of this name is ever read.
-    pub fn reads(_path: &str) -> bool {
-        true
+    pub fn reads(path: &str) -> bool {
+        Kind::of(path).is_some() || paths::name_of(path) == walk::IGNORE_FILE
     }
 
     /// Replaces one file's text, or with `None` reads it from disk again. Other files stay parsed.
-    pub fn update(&mut self, _path: &str, _text: Option<String>) {}
+    /// Returns whether the file is one that is scanned: a new one needs a new workspace.
+    pub fn update(&mut self, path: &str, text: Option<String>) -> bool {
+        let Some(id) = self.find(path) else { return false };
+        self.files[id as usize].replace(text.map(String::into_bytes), &self.models);
+        true
+    }
 
     /// The root-relative path of every file that is scanned, in order.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        std::iter::empty()
+        self.files.iter().map(|file| file.path.as_str())
     }
 
     /// Whether the file lies in a named path.
-    pub fn is_target(&self, _path: &str) -> bool {
-        true
+    pub fn is_target(&self, path: &str) -> bool {
+        self.targets.is_empty() || std::iter::once(path).chain(paths::folders_above(path)).any(|named| self.targets.contains(named))
     }
 
     /// Reads any regular file under the root, scanned or not. The error is the cause, in words.
     pub fn read(&self, path: &str) -> std::result::Result<Arc<Source>, String> {
-        let text = std::fs::read_to_string(self.request.root.join(Path::new(path)));
-        text.map(|text| Source::new(path, text)).map_err(|error| error.to_string())
+        if let Some(id) = self.find(path) {
+            return self.file(id).source().map_err(|problem| problem.cause);
+        }
+        let buffer = self.request.buffers.iter().find(|(buffered, _)| buffered == path).map(|(_, bytes)| bytes.clone());
+        let disk = if buffer.is_some() { PathBuf::new() } else { self.regular_file(Path::new(path))? };
+        File::new(buffer, path.to_owned(), disk, Kind::Text).source().map_err(|problem| problem.cause)
+    }
+
+    fn regular_file(&self, path: &Path) -> std::result::Result<PathBuf, String> {
+        match self.request.root.join(path).canonicalize() {
+            Ok(disk) if !disk.starts_with(&self.request.root) => Err("it lies outside the project".into()),
+            Ok(disk) if !disk.is_file() => Err("it is not a regular file".into()),
+            other => other.map_err(|error| read::cause_of(&error)),
+        }
+    }
+
+    /// The parts of a file that an analysis may start in.
+    pub fn admitted_parts(&self, id: FileId) -> Vec<Part> {
+        let file = self.file(id);
+        let is_admitted = file.is_anchored || (self.request.no_sieve && file.kind != Kind::Text);
+        match is_admitted.then(|| file.module().ok()).flatten() {
+            Some(module) if self.request.no_sieve => module.parts().collect(),
+            Some(module) => sieve::admitted_parts(&self.models, module, file.setting()),
+            None => Vec::new(),
+        }
     }
 }

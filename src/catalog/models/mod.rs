@@ -1,7 +1,261 @@
-//! What SDKs and libraries do, from `rules/sdks/`.
+//! What SDKs and libraries do, from `rules/sdks/` and from the project's config.
 
+mod pattern;
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-pub struct Model {}
+use crate::source::words::{Word, Words};
+
+pub use pattern::{Arg, Glob, Pattern, Step};
+
+/// Declares each role once: as a list of patterns in [`Model`], and as a [`Role`].
+macro_rules! roles {
+    ($($(#[doc = $doc:literal])+ $field:ident => $role:ident,)+) => {
+        /// One SDK or library. Each list holds patterns such as `responses.create(instructions)`.
+        #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+        pub struct Model {
+            /// The languages that the patterns apply to. All, if empty.
+            pub languages: Vec<String>,
+            /// The patterns apply only in a file that has one of these words.
+            pub needs: Vec<String>,
+            $($(#[doc = $doc])+ pub $field: Vec<String>,)+
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Role {
+            $($role,)+
+        }
+
+        impl Model {
+            fn lists(&self) -> Vec<(Role, &[String])> {
+                vec![$((Role::$role, &self.$field),)+]
+            }
+        }
+    };
+}
+
+roles! {
+    /// Calls whose named arguments take the system role, or decorators of a function whose result does.
+    system => System,
+    /// Base classes whose subclasses' docstrings take the system role.
+    system_docs => SystemDoc,
+    /// Calls whose named arguments take the user role.
+    user => User,
+    /// Calls whose named argument is the structured context.
+    context => Context,
+    /// Calls that return a model's output. Their arguments are sent to the model.
+    output => Output,
+    /// Calls that return retrieved, fetched or uploaded text.
+    retrieval => Retrieval,
+    /// Fields and calls that give request data, or annotations of a handler or of its parameter.
+    request => Request,
+    /// Types of a parameter that holds request data.
+    request_types => RequestType,
+    /// Decorators of a tool, or calls whose named argument is a tool's handler.
+    tool => Tool,
+    /// A base class and the method of it that handles a tool call.
+    tool_methods => ToolMethod,
+    /// Calls whose named argument is a tool's description.
+    description => Description,
+    /// Calls that evaluate their named argument as code.
+    code => Code,
+    /// Calls that run their named arguments as a command.
+    shell => Shell,
+    /// Calls that run their named argument as a query.
+    query => Query,
+    /// Calls that fetch the URL in their named argument.
+    url => Url,
+    /// Calls that open, change or remove the file at their named argument.
+    path => Path,
+    /// Calls that send mail to their named argument.
+    mail => Mail,
+    /// Calls that show their named argument as raw HTML.
+    html => Html,
+    /// Calls whose result is safe, whatever went in.
+    barrier => Barrier,
+    /// Calls that escape or inspect a value: enough for any sink but code and shells.
+    check => Check,
+    /// Calls that ask a person before going on.
+    approval => Approval,
+    /// Calls that validate an object against a schema.
+    validate => Validate,
+    /// Calls whose result is made from their arguments.
+    carry => Carry,
+    /// General executors, and switches that open one.
+    executor => Executor,
+    /// Calls and switches that put an executor in a sandbox or behind an approval.
+    safeguard => Safeguard,
+    /// Calls that compare one text with another.
+    compare => Compare,
+    /// Calls that give their named argument back, in effect.
+    same => Same,
+    /// Calls that give any one of their named arguments.
+    either => Either,
+    /// Calls that strip white space from the ends of their named argument.
+    trim => Trim,
+    /// Calls that take the common indentation off their named argument.
+    dedent => Dedent,
+    /// Calls that fill `{}` placeholders of their named argument from the other arguments.
+    fill_braces => FillBraces,
+    /// Calls that fill `%s` placeholders of their named argument from the other arguments.
+    fill_percent => FillPercent,
+    /// Calls that fill named placeholders of their named argument from the other arguments.
+    fill_named => FillNamed,
+    /// Calls that replace text: the text, the old piece, the new piece.
+    replace => Replace,
+    /// Calls that join a list: the list, then the separator.
+    join => Join,
+    /// Calls that put their named arguments end to end.
+    concat => Concat,
+    /// Calls that join their named arguments into a path.
+    join_path => JoinPath,
+    /// Calls that make a list of their named arguments.
+    list => List,
+    /// Calls that apply a function to each item: the items, then the function.
+    map => Map,
+    /// Calls that give any one item of their named argument.
+    element => Element,
+    /// Calls that look up a key: the table, the key, then the default.
+    lookup => Lookup,
+    /// Calls that read a setting or an environment variable: the key, then the default.
+    setting => Setting,
+    /// Calls that read the file at their named argument.
+    load => Load,
+}
+
+impl Role {
+    /// Whether a search for prompts or flows starts at such a call. The sieve lets those through.
+    pub fn starts_analysis(self) -> bool {
+        use Role::*;
+        matches!(self, System | SystemDoc | Context | Output | Retrieval | Tool | ToolMethod | Description | Executor)
+    }
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub role: Role,
+    pub pattern: Pattern,
+    model: usize,
+}
+
+#[derive(Debug)]
+struct Scope {
+    languages: Vec<String>,
+    needs: Vec<Word>,
+}
+
+/// What decides which entries apply in a file.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub family: &'a str,
+    pub words: &'a Words,
+}
+
+#[derive(Debug, Default)]
+pub struct Models {
+    entries: Vec<Entry>,
+    scopes: Vec<Scope>,
+    by_last_name: FxHashMap<Word, Vec<usize>>,
+    /// Entries whose last name has a wildcard.
+    open_ended: Vec<usize>,
+    /// The last names of the entries that start an analysis.
+    anchors: Vec<(Word, usize)>,
+}
+
+impl Models {
+    /// The built-in models and the project's own. The error names a bad pattern.
+    pub fn new(own: &Model) -> Result<Models, String> {
+        let mut models = Models::default();
+        models.add(own)?;
+        for (name, text) in super::files_in("sdks") {
+            let file: FxHashMap<String, Model> = toml::from_str(text).map_err(|error| format!("{name}: {error}"))?;
+            let mut tables: Vec<_> = file.iter().collect();
+            tables.sort_by_key(|(table, _)| *table);
+            tables.into_iter().try_for_each(|(_, model)| models.add(model))?;
+        }
+        Ok(models)
+    }
+
+    fn add(&mut self, model: &Model) -> Result<(), String> {
+        let needs = model.needs.iter().map(|word| Word::of(word)).collect();
+        self.scopes.push(Scope { languages: model.languages.clone(), needs });
+        for (role, written) in model.lists().into_iter().flat_map(|(role, list)| list.iter().map(move |one| (role, one))) {
+            let (index, pattern) = (self.entries.len(), Pattern::parse(written)?);
+            let last = pattern.segments.last().map_or(&[][..], |segment| &segment.names);
+            if role == Role::System && pattern.args.is_empty() && !pattern.is_annotation {
+                return Err(format!("the pattern `{written}` must name an argument, as in `{written}(0)`"));
+            }
+            if last.iter().all(Glob::is_exact) {
+                last.iter().for_each(|name| self.by_last_name.entry(name.word).or_default().push(index));
+            } else if role.starts_analysis() {
+                return Err(format!("the pattern `{written}` must end in a name with no `*`"));
+            } else {
+                self.open_ended.push(index);
+            }
+            self.anchors.extend(last.iter().filter(|_| role.starts_analysis()).map(|name| (name.word, index)));
+            self.entries.push(Entry { role, pattern, model: self.scopes.len() - 1 });
+        }
+        Ok(())
+    }
+
+    fn applies(&self, entry: &Entry, setting: Setting) -> bool {
+        let Scope { languages, needs } = &self.scopes[entry.model];
+        (languages.is_empty() || languages.iter().any(|language| language == setting.family))
+            && (needs.is_empty() || needs.iter().any(|word| setting.words.contains(word)))
+    }
+
+    /// Whether any entry ends in exactly this name.
+    pub fn knows(&self, name: &str) -> bool {
+        self.by_last_name.contains_key(&Word::of(name))
+    }
+
+    /// The entries that match an access path: those that name its last step outright, then the rest.
+    pub fn matching<'a>(&'a self, path: &[Step], setting: Setting, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
+        let exact = path.last().and_then(|last| self.by_last_name.get(&last.word)).into_iter().flatten();
+        let entries = exact.chain(&self.open_ended).map(|&index| &self.entries[index]);
+        entries.filter(|entry| wanted(entry.role) && self.applies(entry, setting) && entry.pattern.matches(path)).collect()
+    }
+
+    /// The entries that start an analysis and whose every name is in the file.
+    pub fn anchors_in<'a>(&'a self, text: &str, setting: Setting) -> Vec<&'a Entry> {
+        let folded = OnceCell::new();
+        let is_present = |name: &Glob| {
+            if name.is_exact() {
+                return setting.words.contains(&name.word);
+            }
+            let folded = folded.get_or_init(|| {
+                let mut bytes = text.as_bytes().to_ascii_lowercase();
+                bytes.retain(|&byte| byte != b'_');
+                bytes
+            });
+            memchr::memmem::find(folded, name.folded.as_bytes()).is_some()
+        };
+        let mut found: Vec<usize> = self.anchors.iter().filter(|(word, _)| setting.words.contains(word)).map(|&(_, index)| index).collect();
+        found.dedup();
+        let entries = found.into_iter().map(|index| &self.entries[index]);
+        let entries = entries.filter(|entry| self.applies(entry, setting) && entry.has_keywords(setting.words));
+        entries.filter(|entry| entry.pattern.segments.iter().all(|segment| segment.names.iter().any(is_present))).collect()
+    }
+}
+
+impl Entry {
+    /// Whether a call could match in text with these words, given that the file has all its names.
+    pub fn may_match_among(&self, words: &Words) -> bool {
+        let last = self.pattern.segments.last().map_or(&[][..], |segment| &segment.names);
+        last.iter().any(|name| words.contains(&name.word)) && self.has_keywords(words)
+    }
+
+    fn has_keywords(&self, words: &Words) -> bool {
+        let is_present = |arg: &Arg| match arg {
+            Arg::Keyword(keys) => keys.iter().all(|key| words.contains(key)),
+            _ => true,
+        };
+        let Pattern { args, conditions, .. } = &self.pattern;
+        (args.is_empty() || args.iter().any(is_present)) && conditions.iter().all(|(key, _)| words.contains(key))
+    }
+}

@@ -1,0 +1,148 @@
+//! What names, keys and roles mean in any SDK, from `rules/names.toml`.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+use serde::Deserialize;
+
+use crate::source::words::{self, Word, Words};
+
+/// Names that are equal but for letter case and separators count as the same.
+#[derive(Debug, Deserialize)]
+#[serde(from = "Vec<String>")]
+pub struct NameSet(Vec<Word>);
+
+impl From<Vec<String>> for NameSet {
+    fn from(names: Vec<String>) -> NameSet {
+        NameSet(names.iter().map(|name| Word::of(name)).collect())
+    }
+}
+
+impl NameSet {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(&Word::of(name))
+    }
+
+    /// Whether one of the words that the name is made of is in the set.
+    pub fn in_name(&self, name: &str) -> bool {
+        words::split(name).iter().any(|word| self.has(word))
+    }
+
+    pub fn words(&self) -> &[Word] {
+        &self.0
+    }
+}
+
+/// Each field is described in `rules/names.toml`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Names {
+    system_words: Vec<String>,
+    system_roles: NameSet,
+    pub user_roles: NameSet,
+    role_words: NameSet,
+    pub role_keys: NameSet,
+    pub content_keys: NameSet,
+    pub label_keys: NameSet,
+    pub notice_keys: NameSet,
+    pub model_words: NameSet,
+    pub request_keys: NameSet,
+    pub model_keys: NameSet,
+    pub prompt_words: NameSet,
+    text_words: NameSet,
+    other_systems: NameSet,
+    not_text_words: NameSet,
+    pub doc_folders: NameSet,
+    pub fixed_types: NameSet,
+    pub constraints: NameSet,
+    pub context_parameters: NameSet,
+    pub markup_keys: NameSet,
+    pub shell_flags: Vec<String>,
+}
+
+pub static NAMES: LazyLock<Names> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../rules/names.toml")).expect("the built-in names are checked by every test")
+});
+
+static SYSTEM_WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let spellings = NAMES.system_words.iter().flat_map(|word| {
+        let (first, rest) = word.split_at(1);
+        [word.clone(), word.to_uppercase(), first.to_uppercase() + rest]
+    });
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(aho_corasick::MatchKind::LeftmostFirst).build(spellings).expect("a few short words")
+});
+
+impl Names {
+    fn is_system_word(&self, word: &str) -> bool {
+        self.system_words.iter().any(|system| system == word)
+    }
+
+    /// Whether a name stands for the system role. Unless it is a member, as in `Role.System`, the
+    /// bare word must be in capitals.
+    pub fn is_role_constant(&self, name: &str, is_member: bool) -> bool {
+        self.is_system_role(name) && (is_member || !self.system_roles.has(name) || name == name.to_uppercase())
+    }
+
+    pub fn is_system_role(&self, name: &str) -> bool {
+        self.is_role_among(name, &self.system_roles)
+    }
+
+    pub fn is_role_among(&self, name: &str, roles: &NameSet) -> bool {
+        if name.len() > 80 {
+            return false;
+        }
+        let words = words::split(name);
+        let is_role = words.len() == 1 || words.iter().any(|word| self.role_words.has(word));
+        is_role && words.iter().any(|word| roles.has(word)) && !name.contains(' ')
+    }
+
+    /// Whether a name says that it holds a system prompt.
+    pub fn says_system_prompt(&self, name: &str) -> bool {
+        if !SYSTEM_WORDS.is_match(name) || name.contains(' ') {
+            return false;
+        }
+        let words = words::split(name);
+        let word = |index: Option<usize>| index.and_then(|index| words.get(index)).map_or("", String::as_str);
+        let says_so = |(index, own): (usize, &String)| {
+            let (before, after) = (word(index.checked_sub(1)), word(Some(index + 1)));
+            if !self.is_system_word(own) {
+                let mut endings = self.system_words.iter().filter_map(|system| own.strip_prefix(system.as_str()));
+                return endings.any(|ending| self.text_words.has(ending));
+            }
+            let is_constant = after.is_empty() && name.ends_with("SYSTEM");
+            let near_prompt = words.iter().any(|word| self.prompt_words.has(word));
+            !self.other_systems.has(before) && (self.text_words.has(after) || near_prompt || is_constant)
+        };
+        words.iter().enumerate().any(says_so) && !self.not_text_words.has(word(words.len().checked_sub(1)))
+    }
+
+    /// Whether a key is just the word for the system role.
+    pub fn is_system_key(&self, key: &str) -> bool {
+        key.eq_ignore_ascii_case(&self.system_words[0])
+    }
+
+    /// Whether code may use that word as a key, a keyword, a shorthand or a method.
+    pub fn may_have_system_key(&self, text: &str, words: &Words) -> bool {
+        let is_key = |found: aho_corasick::Match| {
+            let range = words::identifier_at(text, found.start());
+            self.is_system_key(&text[range.clone()]) && text[range.end..].trim_start().starts_with([':', '=', ',', '}', '('])
+        };
+        self.request_keys.0.iter().any(|key| words.contains(key)) && SYSTEM_WORDS.find_iter(text).any(is_key)
+    }
+
+    /// Whether the text may name the system role or a system prompt. In code, a bare role must be
+    /// quoted or be written like a constant.
+    pub fn may_name_system(&self, text: &str, is_code: bool) -> bool {
+        SYSTEM_WORDS.find_iter(text).any(|found| {
+            let range = words::identifier_at(text, found.start());
+            let (before, name, after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
+            let is_quoted = before.ends_with(['"', '\'', '`']) && after.starts_with(['"', '\'', '`', '\\']);
+            let is_constant = self.is_role_constant(name, before.ends_with(['.', ':'])) && !after.starts_with('(');
+            self.says_system_prompt(name)
+                || name.split('-').any(|piece| self.says_system_prompt(piece))
+                || is_constant
+ || (self.is_system_role(name) && (!is_code || is_quoted))
+        })
+    }
+}

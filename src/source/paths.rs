@@ -1,0 +1,52 @@
+//! Root-relative paths, with `/` between folders. The root itself is the empty path.
+
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The path without its last extension.
+pub fn without_extension(path: &str) -> &str {
+    let name = name_of(path);
+    &path[..path.len() - name.len() + name.rfind('.').filter(|&dot| dot > 0).unwrap_or(name.len())]
+}
+
+pub fn stem_of(path: &str) -> &str {
+    name_of(without_extension(path))
+}
+
+/// The last extension, in lower case.
+pub fn extension_of(path: &str) -> String {
+    path[without_extension(path).len()..].trim_start_matches('.').to_ascii_lowercase()
+}
+
+/// The folders that hold the path, from the nearest to the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder_of(path)), |folder| (!folder.is_empty()).then(|| folder_of(folder)))
+}
+
+/// Whether the path is the folder or lies in it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Follows a relative path from a folder. `None` if it leads out of the root.
+pub fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// How many leading folders two paths share.
+pub fn nearness(left: &str, right: &str) -> usize {
+    left.split('/').zip(right.split('/')).take_while(|(left, right)| left == right).count()
+}

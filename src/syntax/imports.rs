@@ -1,0 +1,156 @@
+//! Which files an import leads to. No import leads out of the project.
+
+use super::Language;
+use crate::ir::{Expr, Id, Unit};
+use crate::source::paths::{self, folder_of, folders_above, join};
+
+/// What resolving an import needs to know of the project. Paths are root-relative.
+pub trait Project {
+    fn has_file(&self, path: &str) -> bool;
+    /// Folders, and files without their extension, whose last name is `name`.
+    fn named(&self, name: &str) -> &[String];
+    fn files_in(&self, folder: &str) -> Vec<String>;
+    fn document(&self, path: &str) -> Option<&Unit>;
+}
+
+pub fn resolve(project: &dyn Project, language: Language, from: &str, module: &str) -> Vec<String> {
+    let file = match language {
+        Language::Python => python(project, from, module),
+        Language::JavaScript | Language::TypeScript | Language::Tsx => javascript(project, from, module),
+        Language::Rust => rust(project, from, module),
+        Language::Go => return go(project, from, module),
+        Language::Java | Language::CSharp => {
+            ending_with(project, from, &module.replace('.', "/")).iter().find_map(|base| file_at(project, base, &[".java"]))
+        }
+    };
+    file.into_iter().collect()
+}
+
+/// The folders and extensionless files whose path ends in `tail`, nearest first.
+fn ending_with<'a>(project: &'a dyn Project, from: &str, tail: &str) -> Vec<&'a str> {
+    let ends = |base: &&str| base.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'));
+    let mut bases: Vec<&str> = project.named(paths::name_of(tail)).iter().map(String::as_str).filter(ends).collect();
+    bases.sort_by_key(|base| (std::cmp::Reverse(paths::nearness(base, from)), base.len()));
+    bases
+}
+
+fn file_at(project: &dyn Project, base: &str, endings: &[&str]) -> Option<String> {
+    let paths = endings.iter().map(|ending| format!("{base}{ending}").trim_start_matches('/').to_owned());
+    paths.into_iter().find(|path| project.has_file(path))
+}
+
+fn python(project: &dyn Project, from: &str, module: &str) -> Option<String> {
+    const ENDINGS: &[&str] = &[".py", "/__init__.py", ".PY"];
+    let name = module.trim_start_matches('.');
+    let tail = name.replace('.', "/");
+    if let Some(up) = (module.len() - name.len()).checked_sub(1) {
+        return file_at(project, &join(folders_above(from).nth(up)?, &tail)?, ENDINGS);
+    }
+    // The search path may hold any folder that is no package, or that holds the importing file.
+    let on_search_path = |base: &&str| {
+        let folder = base[..base.len() - tail.len()].trim_end_matches('/');
+        paths::is_within(from, folder) || file_at(project, folder, &["/__init__.py"]).is_none()
+    };
+    let bases = ending_with(project, from, &tail).into_iter().filter(on_search_path);
+    bases.filter_map(|base| file_at(project, base, ENDINGS)).find(|path| path != from)
+}
+
+fn javascript(project: &dyn Project, from: &str, module: &str) -> Option<String> {
+    const ENDINGS: &[&str] = &[
+        "", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".json", "/index.ts", "/index.tsx", "/index.js",
+        "/index.jsx", "/index.mjs", ".TS", ".JS",
+    ];
+    let module = module.split('?').next().unwrap_or(module);
+    // TypeScript sources are imported by the name of their output.
+    let at = |base: &str| file_at(project, base, ENDINGS).or_else(|| file_at(project, paths::without_extension(base), ENDINGS));
+    if module.starts_with('.') {
+        return at(&join(folder_of(from), module)?);
+    }
+    if let Some(path) = aliased(project, from, module).iter().find_map(|base| at(base)) {
+        return Some(path);
+    }
+    let name_length = module.split('/').take(if module.starts_with('@') { 2 } else { 1 }).map(|part| part.len() + 1).sum::<usize>() - 1;
+    let (package, inner) = module.split_at(name_length);
+    if let Some(folder) = package_folder(project, "package", ".json", &["name"], package) {
+        let inner = inner.trim_start_matches("/dist");
+        return ["src", "", "lib"].iter().find_map(|sources| at(&join(&folder, &format!("{sources}/{inner}"))?));
+    }
+    // An alias that a bundler's config sets, such as `@/` or `$lib/`, stands for some folder above.
+    let tail = match module.split_once('/') {
+        Some(("@" | "~" | "#" | "~~" | "@@", tail)) => tail,
+        _ => module.trim_start_matches(['@', '~', '$', '#', '/']),
+    };
+    let bases = folders_above(from).flat_map(|folder| [join(folder, tail), join(folder, &format!("src/{tail}"))]);
+    bases.flatten().filter(|_| tail != module || tail.contains('/')).find_map(|base| at(&base))
+}
+
+/// What `paths` and `baseUrl` of the nearest TypeScript configs make of a module's name.
+fn aliased(project: &dyn Project, from: &str, module: &str) -> Vec<String> {
+    const CONFIGS: &[&str] = &["tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json"];
+    let mut bases = Vec::new();
+    for (folder, name) in folders_above(from).flat_map(|folder| CONFIGS.iter().map(move |name| (folder, name))) {
+        let Some(config) = join(folder, name).and_then(|path| project.document(&path)) else { continue };
+        let base_url = value_at(config, &["compilerOptions", "baseUrl"]).and_then(|id| config.text(id));
+        let Some(base) = join(folder, base_url.unwrap_or(".")) else { continue };
+        for alias in value_at(config, &["compilerOptions", "paths"]).map_or(&[][..], |id| config[id].entries()) {
+            let pattern = alias.key.as_deref().unwrap_or_default();
+            let matched = match pattern.split_once('*') {
+                Some((head, tail)) => module.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail)),
+                None => (pattern == module).then_some(""),
+            };
+            if let (Some(matched), Expr::List(targets)) = (matched, &config[alias.value]) {
+                bases.extend(targets.iter().filter_map(|&target| join(&base, &config.text(target)?.replace('*', matched))));
+            }
+        }
+        bases.extend(base_url.and_then(|_| join(&base, module)));
+    }
+    bases
+}
+
+fn value_at(document: &Unit, keys: &[&str]) -> Option<Id> {
+    keys.iter().try_fold(document.content, |id, &key| {
+        document[id].entries().iter().find(|entry| entry.key.as_deref() == Some(key)).map(|entry| entry.value)
+    })
+}
+
+/// The folder of the project's own package of this name, by the manifests `<stem><extension>`.
+fn package_folder(project: &dyn Project, stem: &str, extension: &str, keys: &[&str], name: &str) -> Option<String> {
+    let is_named = |base: &&String| {
+        let manifest = project.document(&format!("{base}{extension}"));
+        let declared = manifest.and_then(|manifest| manifest.text(value_at(manifest, keys)?));
+        declared.is_some_and(|declared| declared == name || declared.replace('-', "_") == name)
+    };
+    project.named(stem).iter().find(is_named).map(|base| folder_of(base).to_owned())
+}
+
+fn rust(project: &dyn Project, from: &str, module: &str) -> Option<String> {
+    const ENDINGS: &[&str] = &[".rs", "/mod.rs", "/lib.rs", "/main.rs"];
+    if module == "self" {
+        return Some(from.to_owned());
+    }
+    let is_folder_module = matches!(paths::stem_of(from), "mod" | "lib" | "main");
+    let own = if is_folder_module { folder_of(from) } else { paths::without_extension(from) };
+    let (first, rest) = module.split_once("::").unwrap_or((module, ""));
+    let starts = match first {
+        "crate" => {
+            let mut folders = folders_above(from);
+            vec![folders.find(|folder| file_at(project, folder, &ENDINGS[2..]).is_some()).unwrap_or(folder_of(from)).to_owned()]
+        }
+        // The modules of a binary or an example lie beside it.
+        "self" => vec![own.to_owned(), folder_of(from).to_owned()],
+        "super" => vec![folder_of(own).to_owned()],
+        _ => {
+            let package = package_folder(project, "Cargo", ".toml", &["package", "name"], first);
+            [join(own, first), package.and_then(|folder| join(&folder, "src"))].into_iter().flatten().collect()
+        }
+    };
+    let rest = rest.replace("super", "..").replace("::", "/");
+    starts.iter().find_map(|start| file_at(project, &join(start, &rest)?, ENDINGS))
+}
+
+fn go(project: &dyn Project, from: &str, module: &str) -> Vec<String> {
+    let tails = module.match_indices('/').map(|(slash, _)| &module[slash + 1..]);
+    let packages = tails.flat_map(|tail| ending_with(project, from, tail)).map(|folder| project.files_in(folder));
+    let mut sources = packages.map(|files| files.into_iter().filter(|path| Language::of(path) == Some(Language::Go)).collect::<Vec<_>>());
+    sources.find(|files| !files.is_empty()).unwrap_or_default()
+}

@@ -1,0 +1,72 @@
+use crate::source::paths;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    Python,
+    JavaScript,
+    TypeScript,
+    Tsx,
+    Rust,
+    Go,
+    Java,
+    CSharp,
+}
+
+/// Where a name may be defined, other than in the file itself, without being imported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SharedNames {
+    Nowhere,
+    Folder,
+    /// Classes, anywhere in the project.
+    Classes,
+}
+
+impl Language {
+    pub fn of(path: &str) -> Option<Language> {
+        Some(match paths::extension_of(path).as_str() {
+            "py" | "pyw" => Language::Python,
+            "js" | "jsx" | "mjs" | "cjs" => Language::JavaScript,
+            "ts" | "mts" | "cts" => Language::TypeScript,
+            "tsx" => Language::Tsx,
+            "rs" => Language::Rust,
+            "go" => Language::Go,
+            "java" => Language::Java,
+            "cs" | "csx" => Language::CSharp,
+            _ => return None,
+        })
+    }
+
+    /// The name of the languages that can call one another, as the data under `rules/` writes it.
+    pub fn family(self) -> &'static str {
+        match self {
+            Language::Python => "python",
+            Language::JavaScript | Language::TypeScript | Language::Tsx => "javascript",
+            Language::Rust => "rust",
+            Language::Go => "go",
+            Language::Java => "java",
+            Language::CSharp => "csharp",
+        }
+    }
+
+    /// Whether a method names the members of its class with no `this`.
+    pub fn has_implicit_this(self) -> bool {
+        matches!(self, Language::Java | Language::CSharp)
+    }
+
+    pub fn shared_names(self) -> SharedNames {
+        match self {
+            Language::Go => SharedNames::Folder,
+            Language::Java | Language::CSharp => SharedNames::Classes,
+            _ => SharedNames::Nowhere,
+        }
+    }
+
+    /// What stands between a module and a module inside it, where one can be reached through the other.
+    pub fn submodule_separator(self) -> Option<&'static str> {
+        match self {
+            Language::Python => Some("."),
+            Language::Rust => Some("::"),
+            _ => None,
+        }
+    }
+}

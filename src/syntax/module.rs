@@ -1,0 +1,164 @@
+//! A file of any kind, lowered.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::code::{self, Deferred};
+use super::{Language, data, embedded, formats};
+use crate::ir::{Builder, Expr, Statement, Unit};
+use crate::source::words::{self, Word};
+use crate::source::{Literal, Source, Span, paths};
+
+const TEXT_EXTENSIONS: &[&str] = &[
+    "txt", "text", "md", "mdx", "markdown", "j2", "jinja", "jinja2", "njk", "hbs", "handlebars", "mustache", "st", "tpl",
+    "tmpl", "template", "gotmpl", "liquid", "ftl", "vm", "ejs", "tera", "xml", "poml",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Code(Language),
+    /// A notebook, component or page.
+    Embedded(Language),
+    Data(data::Format),
+    PromptFile,
+    /// Plain text or a template, which is read only if code loads it or its name calls for it.
+    Text,
+}
+
+impl Kind {
+    pub fn of(path: &str) -> Option<Kind> {
+        (Language::of(path).map(Kind::Code))
+            .or_else(|| embedded::language_of(path).map(Kind::Embedded))
+            .or_else(|| data::Format::of(path).map(Kind::Data))
+            .or_else(|| formats::named_like_prompt_file(path).then_some(Kind::PromptFile))
+            .or_else(|| TEXT_EXTENSIONS.contains(&paths::extension_of(path).as_str()).then_some(Kind::Text))
+    }
+
+    pub fn language(self) -> Option<Language> {
+        match self {
+            Kind::Code(language) | Kind::Embedded(language) => Some(language),
+            _ => None,
+        }
+    }
+}
+
+/// Which unit of a module: 0 for the file's own, then one for each deferred function.
+pub type Part = u32;
+
+pub struct Module {
+    pub source: Arc<Source>,
+    pub top: Unit,
+    pub deferred: Vec<Deferred>,
+    /// The prompt format that the file is in, if any.
+    pub format: Option<&'static str>,
+    /// The file itself runs in a browser.
+    pub client: bool,
+    language: Option<Language>,
+    units: Vec<OnceLock<Unit>>,
+    parts_by_word: OnceLock<FxHashMap<Word, Vec<Part>>>,
+}
+
+impl Module {
+    /// The error says why the file cannot be analysed.
+    pub fn lower(kind: Kind, source: Arc<Source>) -> Result<Module, String> {
+        const GAVE_UP: &str = "its syntax is too far from valid to parse";
+        let (mut deferred, mut format, mut client) = (Vec::new(), None, false);
+        let top = match kind {
+            Kind::Code(language) => {
+                let top;
+                (top, deferred) = code::lower_file(language, &source.text).ok_or(GAVE_UP)?;
+                top
+            }
+            Kind::Embedded(_) => match embedded::extract(&source)? {
+                Some(script) => {
+                    client = script.client;
+                    code::lower_mapped(script.language, &script.code, &script.cells, None).ok_or(GAVE_UP)?
+                }
+                None => Builder::default().finish(),
+            },
+            _ => {
+                let file = (kind != Kind::Text).then(|| formats::read(&source)).flatten();
+                format = file.as_ref().map(|file| file.format);
+                lower_content(kind, &source, file)
+            }
+        };
+        let units = deferred.iter().map(|_| OnceLock::new()).collect();
+        Ok(Module { source, top, deferred, format, client, language: kind.language(), units, parts_by_word: OnceLock::new() })
+    }
+
+    pub fn unit(&self, part: Part) -> &Unit {
+        let (Some(index), Some(language)) = ((part as usize).checked_sub(1), self.language) else { return &self.top };
+        self.units[index].get_or_init(|| {
+            code::lower_deferred(language, &self.source.text, &self.deferred[index]).unwrap_or_else(|| {
+                let mut empty = Builder::default().finish();
+                empty.syntax_error = Some(self.deferred[index].span);
+                empty
+            })
+        })
+    }
+
+    pub fn parts(&self) -> std::ops::RangeInclusive<Part> {
+        0..=self.deferred.len() as Part
+    }
+
+    /// The stretches of the file that a part is made of.
+    pub fn spans_of(&self, part: Part) -> Vec<Span> {
+        if let Some(index) = (part as usize).checked_sub(1) {
+            return vec![self.deferred[index].span];
+        }
+        let starts = std::iter::once(0).chain(self.deferred.iter().map(|function| function.span.end));
+        let ends = self.deferred.iter().map(|function| function.span.start).chain([self.source.text.len() as u32]);
+        starts.zip(ends).filter(|(start, end)| start < end).map(|(start, end)| Span { start, end }).collect()
+    }
+
+    /// The parts that may have the word in their text.
+    pub fn parts_with(&self, word: Word) -> &[Part] {
+        if self.deferred.is_empty() {
+            return &[0];
+        }
+        let index = self.parts_by_word.get_or_init(|| {
+            let mut index: FxHashMap<Word, Vec<Part>> = FxHashMap::default();
+            for (part, span) in self.parts().flat_map(|part| self.spans_of(part).into_iter().map(move |span| (part, span))) {
+                words::each_word(&self.source.text[span.range()], |word| {
+                    let parts = index.entry(word).or_default();
+                    if parts.last() != Some(&part) {
+                        parts.push(part);
+                    }
+                });
+            }
+            index
+        });
+        index.get(&word).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// A file that is no code: a document, a prompt file or plain text.
+fn lower_content(kind: Kind, source: &Arc<Source>, file: Option<formats::PromptFile>) -> Unit {
+    let mut builder = Builder::default();
+    let whole = Span::from(0..source.text.len());
+    if let Kind::Data(format) = kind {
+        let document = data::parse(format, source);
+        let roots = document.roots.iter().map(|root| builder.data(root)).collect();
+        builder.unit.content = builder.choice(roots, whole);
+        builder.unit.comments = document.comments;
+        builder.unit.syntax_error = document.error.map(|error| error.span);
+    } else if file.is_none() {
+        builder.unit.content = builder.text(Literal::verbatim(&source.text, 0), whole);
+    }
+    let Some(file) = file else { return builder.finish() };
+    for pieces in file.prompts {
+        let Some(span) = pieces.iter().map(Literal::span).reduce(Span::cover) else { continue };
+        let pieces = pieces.into_iter().map(|piece| (piece.span(), piece));
+        let pieces = pieces.map(|(span, piece)| builder.text(piece, span)).collect();
+        let text = builder.add(Expr::Concat(pieces), span);
+        builder.unit.system_texts.push(text);
+    }
+    if !matches!(kind, Kind::Data(_)) {
+        builder.unit.content = builder.choice(builder.unit.system_texts.clone(), whole);
+        builder.unit.comments = file.comments;
+        // Such a file is one statement, so a comment anywhere in it speaks for all of it.
+        builder.unit.statements.push(Statement { span: whole, is_operand: false });
+    }
+    builder.finish()
+}

@@ -1,0 +1,95 @@
+//! One file of the project: surveyed at once, parsed on demand.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::read::{self, Problem};
+use super::{sieve, skips};
+use crate::catalog::models::{Models, Setting};
+use crate::source::Source;
+use crate::source::words::{self, Words};
+use crate::syntax::{Kind, Language, Module, embedded, formats};
+
+pub struct File {
+    pub path: String,
+    pub kind: Kind,
+    /// Every identifier in the file. Empty for plain text, which no name leads to.
+    pub words: Words,
+    /// The sieve found something in it that an analysis can start from.
+    pub is_anchored: bool,
+    /// What the survey found wrong with it.
+    pub problem: Option<Problem>,
+    pub(super) is_minified: bool,
+    disk: PathBuf,
+    buffer: Option<Vec<u8>>,
+    module: OnceLock<Result<Box<Module>, Problem>>,
+}
+
+impl File {
+    pub(super) fn new(buffer: Option<Vec<u8>>, path: String, disk: PathBuf, kind: Kind) -> File {
+        let (words, module) = (Words::default(), OnceLock::new());
+        File { path, kind, words, is_anchored: false, problem: None, is_minified: false, disk, buffer, module }
+    }
+
+    pub(super) fn replace(&mut self, buffer: Option<Vec<u8>>, models: &Models) {
+        *self = File::new(buffer, std::mem::take(&mut self.path), std::mem::take(&mut self.disk), self.kind);
+        self.survey(models, true);
+    }
+
+    pub(super) fn survey(&mut self, models: &Models, is_named: bool) {
+        if self.kind == Kind::Text {
+            self.is_anchored = sieve::is_named_system_prompt(&self.path);
+            return;
+        }
+        let source = match self.decoded() {
+            Ok((source, problem)) => {
+                self.problem = problem;
+                source
+            }
+            Err(problem) => return self.problem = Some(problem),
+        };
+        if !is_named && self.kind == Kind::Code(Language::JavaScript) && skips::is_minified(&source.text) {
+            return self.is_minified = true;
+        }
+        let script = matches!(self.kind, Kind::Embedded(_)).then(|| embedded::extract(&source));
+        let text = match &script {
+            Some(Ok(script)) => script.as_ref().map_or("", |script| script.code.text()),
+            Some(Err(cause)) => return _ = self.problem.get_or_insert(Problem::unparsable(cause.clone())),
+            None => &source.text,
+        };
+        self.words = words::words_in(text);
+        self.is_anchored = sieve::admits_file(models, self.kind, &source, text, &self.words);
+    }
+
+    fn decoded(&self) -> Result<(Arc<Source>, Option<Problem>), Problem> {
+        let bytes = match &self.buffer {
+            Some(bytes) => read::check_size(bytes.len() as u64).map(|()| Cow::Borrowed(bytes))?,
+            None => Cow::Owned(read::bytes(&self.disk)?),
+        };
+        let (text, problem) = read::decode(&bytes);
+        Ok((Source::new(self.path.as_str(), text), problem))
+    }
+
+    pub fn source(&self) -> Result<Arc<Source>, Problem> {
+        if let Some(Ok(module)) = self.module.get() {
+            return Ok(Arc::clone(&module.source));
+        }
+        let (source, problem) = self.decoded()?;
+        problem.map_or(Ok(source), Err)
+    }
+
+    pub fn module(&self) -> Result<&Module, &Problem> {
+        let lower = || Module::lower(self.kind, self.source()?).map(Box::new).map_err(Problem::unparsable);
+        self.module.get_or_init(lower).as_deref()
+    }
+
+    /// Whether the file, if it cannot be read, may be hiding a prompt. Most config and data cannot.
+    pub fn may_hold_prompt(&self) -> bool {
+        self.is_anchored || self.kind.language().is_some() || formats::named_like_prompt_file(&self.path)
+    }
+
+    pub fn setting(&self) -> Setting<'_> {
+        Setting { family: self.kind.language().map_or("", Language::family), words: &self.words }
+    }
+}

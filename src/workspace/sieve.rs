@@ -1,0 +1,65 @@
+//! Decides from bytes alone which files, and which parts of them, an analysis can start in.
+//!
+//! Each test here is implied by a match on the IR, so the sieve never changes a result.
+
+use std::sync::Arc;
+
+use crate::catalog::models::{Models, Setting};
+use crate::catalog::names::NAMES;
+use crate::source::words::{self, Word, Words};
+use crate::source::{Source, paths};
+use crate::syntax::{COMMENT_MARKER, Kind, Module, Part, formats};
+
+/// `text` is the file's code, which for a notebook or a page is not all of it.
+pub fn admits_file(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, words: &Words) -> bool {
+    if words.contains(&Word::of(COMMENT_MARKER)) {
+        return true;
+    }
+    match kind {
+        Kind::Code(language) | Kind::Embedded(language) => {
+            names_system(text, words) || !models.anchors_in(text, Setting { family: language.family(), words }).is_empty()
+        }
+        Kind::Data(_) => NAMES.may_name_system(text, false) || formats::read(source).is_some(),
+        Kind::PromptFile => true,
+        Kind::Text => is_named_system_prompt(&source.path),
+    }
+}
+
+/// Whether the name of a file, or of its folders, says that the whole file is a system prompt.
+pub fn is_named_system_prompt(path: &str) -> bool {
+    let (stem, folder) = (paths::name_of(path).split('.').next().unwrap_or_default(), paths::folder_of(path));
+    let in_prompt_folder = folder.split('/').any(|name| NAMES.prompt_words.in_name(name));
+    let says_so = NAMES.says_system_prompt(paths::stem_of(path))
+        || (NAMES.says_system_prompt(paths::name_of(folder)) && !stem.eq_ignore_ascii_case("readme"))
+        || (in_prompt_folder && NAMES.says_system_prompt(&format!("{}_{}_prompt", paths::name_of(folder), paths::stem_of(path))));
+    says_so && !folder.split('/').any(|name| NAMES.doc_folders.has(name))
+}
+
+fn names_system(text: &str, words: &Words) -> bool {
+    NAMES.may_name_system(text, true) || NAMES.may_have_system_key(text, words)
+}
+
+pub fn admitted_parts(models: &Models, module: &Module, setting: Setting) -> Vec<Part> {
+    if module.deferred.is_empty() {
+        return vec![0];
+    }
+    let text = &module.source.text;
+    let anchors = models.anchors_in(text, setting);
+    // A function may call an anchor by the other name that an import gave it.
+    let renamed = module.top.globals.iter().filter_map(|(alias, &id)| Some((Word::of(alias), Word::of(module.top[id].name()?))));
+    let renamed: Vec<(Word, Word)> = renamed.filter(|(alias, name)| alias != name).collect();
+    let admits = |&part: &Part| {
+        let Some(index) = (part as usize).checked_sub(1) else { return true };
+        let text = &text[module.deferred[index].span.range()];
+        let mut words = words::words_in(text);
+        for &(alias, name) in &renamed {
+            if words.contains(&alias) {
+                words.insert(name);
+            }
+        }
+        words.contains(&Word::of(COMMENT_MARKER))
+            || anchors.iter().any(|anchor| anchor.may_match_among(&words))
+            || names_system(text, &words)
+    };
+    module.parts().filter(admits).collect()
+}
