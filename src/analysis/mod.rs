@@ -1,1 +1,123 @@
 //! Names, imports, bounded evaluation and function summaries. Knows no language and no SDK.
+
+mod access;
+mod calls;
+mod evaluator;
+mod exposure;
+mod extract;
+mod files;
+mod holes;
+mod library;
+mod members;
+mod names;
+mod node;
+mod project;
+mod render;
+mod sites;
+mod sources;
+mod usages;
+mod value;
+mod variants;
+
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::catalog::lexicon::Lexicon;
+use crate::ir::Data;
+use crate::prompt::Prompt;
+use crate::source::Location;
+use crate::workspace::{FileId, Workspace};
+use evaluator::{Evaluator, Reach};
+use extract::Candidate;
+use node::Code;
+use project::Project;
+use sites::{Evidence, Site};
+
+/// What the code of a project does with prompts.
+#[derive(Default)]
+pub struct Analysis {
+    pub prompts: Vec<Prompt>,
+    /// Uses of the system role whose text is not written in the project.
+    pub unresolved: Vec<Location>,
+    /// Context objects that code builds and hands to a model call.
+    pub contexts: Vec<Data>,
+    /// Where a bound cut the analysis short.
+    pub cut_short: Vec<Location>,
+    /// Where the syntax of a file with a prompt in it fails to parse.
+    pub syntax_errors: Vec<Location>,
+    /// Files that are needed, but cannot be read or parsed.
+    pub unreadable: Vec<FileId>,
+}
+
+#[derive(Default)]
+struct Found<'a> {
+    analysis: Analysis,
+    candidates: Vec<Candidate<'a>>,
+}
+
+impl Found<'_> {
+    fn merged(mut self, other: Self) -> Self {
+        self.candidates.extend(other.candidates);
+        let (own, other) = (&mut self.analysis, other.analysis);
+        own.unresolved.extend(other.unresolved);
+        own.contexts.extend(other.contexts);
+        own.cut_short.extend(other.cut_short);
+        own.syntax_errors.extend(other.syntax_errors);
+        own.unreadable.extend(other.unreadable);
+        self
+    }
+}
+
+pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
+    let project = Project::new(workspace, lexicon);
+    let progress = &workspace.request.progress;
+    progress.total.fetch_add(workspace.files.len(), Ordering::Relaxed);
+    let in_file = |file: FileId| {
+        let parts = workspace.admitted_parts(file).into_par_iter();
+        let codes = parts.filter_map(|part| Some(project.top(file)?.sibling(part)));
+        let mut found = codes.map(|code| in_unit(&project, code)).reduce(Found::default, Found::merged);
+        found.analysis.unreadable.extend((workspace.file(file).is_anchored && project.top(file).is_none()).then_some(file));
+        progress.done.fetch_add(1, Ordering::Relaxed);
+        found
+    };
+    let files = workspace.under("").into_par_iter().with_max_len(16);
+    let Found { mut analysis, candidates } = files.map(in_file).reduce(Found::default, Found::merged);
+
+    let candidates = project.merge(candidates);
+    let mut sharers: FxHashMap<Location, usize> = FxHashMap::default();
+    for candidate in &candidates {
+        let mut parts: Vec<Location> = candidate.rendered.literals.iter().map(|literal| literal.node.location()).collect();
+        parts.sort();
+        parts.dedup();
+        parts.into_iter().for_each(|part| *sharers.entry(part).or_default() += 1);
+    }
+    analysis.prompts = candidates.into_par_iter().map(|candidate| project.finish(candidate, &sharers)).collect();
+    analysis.prompts.sort_by(|left, right| left.location().cmp(right.location()));
+    analysis
+}
+
+fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
+    let sites = project.system_sites(code);
+    let mut found = sites.par_iter().map(|site| at_site(project, site)).reduce(Found::default, Found::merged);
+    if !sites.is_empty() {
+        found.analysis.syntax_errors.extend(code.unit.syntax_error.map(|span| code.module.source.at(span)));
+        found.analysis.cut_short.extend(code.unit.too_deep.map(|span| code.module.source.at(span)));
+    }
+    found
+}
+
+fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
+    let mut evaluator = Evaluator::new(project, Reach::Callers);
+    let value = evaluator.site_value(site);
+    let candidates = evaluator.candidates(site, value);
+    let mut analysis = Analysis { unreadable: evaluator.unreadable, ..Analysis::default() };
+    if site.evidence == Evidence::Role && candidates.is_empty() {
+        analysis.unresolved.push(site.location.clone());
+    }
+    if site.evidence == Evidence::Role || !candidates.is_empty() {
+        analysis.cut_short.extend(evaluator.cut_short.map(|_| site.location.clone()));
+    }
+    Found { analysis, candidates }
+}

@@ -33,6 +33,9 @@ impl Builder {
     pub fn finish(mut self) -> Unit {
         let file = self.scopes.swap_remove(0);
         self.unit.globals.extend(file.into_variables());
+        let originals = self.unit.globals.iter().filter_map(|(alias, &id)| Some((alias, self.unit[id].name()?)));
+        let renames = originals.filter(|(alias, name)| ***alias != **name).map(|(alias, name)| (alias.clone(), name.into()));
+        self.unit.renames = renames.collect();
         self.unit.nodes.shrink_to_fit();
         self.unit
     }
@@ -95,7 +98,7 @@ impl Builder {
     /// An entry whose key is an expression. A key that is no fixed text goes by its name.
     pub fn entry(&self, key: Id, value: Id) -> Entry {
         let name = self.unit.text(key).or(self.unit[key].name()).unwrap_or_default();
-        Entry::keyed(name, self.unit.span(key), value)
+        Entry { is_computed: self.unit.text(key).is_none(), ..Entry::keyed(name, self.unit.span(key), value) }
     }
 
     pub fn spread(&mut self, value: Id) -> Entry {

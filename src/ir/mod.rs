@@ -98,16 +98,18 @@ pub enum Placeholders {
 pub struct Entry {
     pub key: Option<Name>,
     pub key_span: Span,
+    /// The key is an expression, and `key` is only the name that it is written with.
+    pub is_computed: bool,
     pub value: Id,
 }
 
 impl Entry {
     pub fn positional(value: Id) -> Entry {
-        Entry { key: None, key_span: Span::default(), value }
+        Entry { key: None, key_span: Span::default(), is_computed: false, value }
     }
 
     pub fn keyed(key: &str, key_span: Span, value: Id) -> Entry {
-        Entry { key: Some(key.into()), key_span, value }
+        Entry { key: Some(key.into()), key_span, is_computed: false, value }
     }
 }
 
@@ -220,6 +222,8 @@ pub struct Unit {
     pub functions: Vec<Function>,
     pub classes: Vec<Class>,
     pub globals: FxHashMap<Name, Id>,
+    /// The globals that are another name for something, each with that thing's own name.
+    pub renames: Vec<(Name, Name)>,
     /// Modules whose every name is in scope.
     pub wildcards: Vec<Id>,
     pub bindings: Vec<Binding>,

@@ -112,7 +112,7 @@ impl Literal {
         let mut stripped = Literal::default();
         let mut start = 0;
         for line in self.text.split_inclusive('\n') {
-            let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
+            let indent = indent_of(line);
             let skipped = if start > 0 || begins_line { indent.min(margin) } else { 0 };
             stripped.push_slice(self, start + skipped..start + line.len());
             start += line.len();
@@ -123,4 +123,13 @@ impl Literal {
     fn run_at(&self, offset: usize) -> usize {
         self.runs.partition_point(|run| run.offset as usize <= offset).saturating_sub(1)
     }
+}
+
+pub fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// The indentation that all the lines with text share.
+pub fn common_margin(lines: &str) -> usize {
+    lines.lines().filter(|line| !line.trim().is_empty()).map(indent_of).min().unwrap_or(0)
 }

@@ -53,6 +53,16 @@ impl Language {
         matches!(self, Language::Java | Language::CSharp)
     }
 
+    /// Whether the methods of one class may be spread over the files of a folder.
+    pub fn splits_classes(self) -> bool {
+        matches!(self, Language::Go | Language::Rust | Language::CSharp)
+    }
+
+    /// The field that a method reads, by convention, if the method is generated or inherited.
+    pub fn field_read_by(self, method: &str) -> Option<String> {
+        (self == Language::Java).then(|| accessed_field(method, "get").unwrap_or_else(|| method.to_owned()))
+    }
+
     pub fn shared_names(self) -> SharedNames {
         match self {
             Language::Go => SharedNames::Folder,
@@ -69,4 +79,10 @@ impl Language {
             _ => None,
         }
     }
+}
+
+/// The field that a bean accessor such as `setRole` stands for.
+pub(super) fn accessed_field(method: &str, prefix: &str) -> Option<String> {
+    let name = method.strip_prefix(prefix).filter(|name| name.starts_with(|c: char| c.is_ascii_uppercase()))?;
+    Some(name[..1].to_ascii_lowercase() + &name[1..])
 }

@@ -10,6 +10,9 @@ use crate::source::paths;
 use crate::source::words::Word;
 use crate::syntax::imports;
 
+/// A path that fits more files than this says nothing about any of them.
+const MAX_LOADED_FILES: usize = 200;
+
 impl Workspace {
     pub fn file(&self, id: FileId) -> &File {
         &self.files[id as usize]
@@ -37,6 +40,32 @@ impl Workspace {
     pub fn mentioning_near(&self, word: Word, from: &str, limit: usize, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
         let found = paths::folders_above(from).map(|folder| self.mentioning(word, self.under(folder), &wanted));
         found.take_while(|found| found.len() <= limit).last().unwrap_or_default()
+    }
+
+    /// The files other than code that a path may mean, where `*` stands for what is not known.
+    /// The folder that a program runs in is not known either, so only the path's end counts.
+    pub fn loaded_by(&self, pattern: &str, from: &str) -> Vec<FileId> {
+        let pattern = pattern.rsplit(':').next().unwrap_or(pattern);
+        let segments = pattern.rsplit(['/', '\\']).filter(|segment| !matches!(*segment, "" | "."));
+        let segments: Vec<&str> = segments.take_while(|segment| *segment != "..").collect();
+        let Some(&name) = segments.first() else { return Vec::new() };
+        let is_known = |segment: &str| segment.contains(char::is_alphanumeric);
+        // A name that is all wildcard needs its folder to match.
+        let is_vague = !is_known(paths::without_extension(name));
+        let folders_matched = |path: &str| {
+            let matched = segments.iter().zip(path.rsplit('/')).take_while(|(segment, name)| matches_wildcard(segment, name));
+            matched.skip(1).filter(|(segment, _)| is_known(segment)).count()
+        };
+        let is_match = |file: &File| {
+            file.kind.language().is_none()
+                && matches_wildcard(name, paths::name_of(&file.path))
+                && (!is_vague || (folders_matched(&file.path) > 0 && !paths::stem_of(&file.path).eq_ignore_ascii_case("readme")))
+        };
+        let mut found: Vec<FileId> = self.under("").filter(|&id| is_match(self.file(id))).collect();
+        let rank = |&id: &FileId| (folders_matched(&self.file(id).path), paths::nearness(paths::folder_of(&self.file(id).path), from));
+        let best = found.iter().map(rank).max();
+        found.retain(|id| Some(rank(id)) == best);
+        if found.len() <= MAX_LOADED_FILES { found } else { Vec::new() }
     }
 }
 
@@ -69,4 +98,11 @@ impl imports::Project for Workspace {
     fn document(&self, path: &str) -> Option<&Unit> {
         Some(&self.file(self.find(path)?).module().ok()?.top)
     }
+}
+
+fn matches_wildcard(pattern: &str, name: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern.eq_ignore_ascii_case(name) };
+    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(head).and_then(|name| name.strip_suffix(tail));
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |inner, piece| Some(inner.split_once(piece)?.1))).is_some()
 }

@@ -46,8 +46,7 @@ pub fn admitted_parts(models: &Models, module: &Module, setting: Setting) -> Vec
     let text = &module.source.text;
     let anchors = models.anchors_in(text, setting);
     // A function may call an anchor by the other name that an import gave it.
-    let renamed = module.top.globals.iter().filter_map(|(alias, &id)| Some((Word::of(alias), Word::of(module.top[id].name()?))));
-    let renamed: Vec<(Word, Word)> = renamed.filter(|(alias, name)| alias != name).collect();
+    let renamed: Vec<(Word, Word)> = module.top.renames.iter().map(|(alias, name)| (Word::of(alias), Word::of(name))).collect();
     let admits = |&part: &Part| {
         let Some(index) = (part as usize).checked_sub(1) else { return true };
         let text = &text[module.deferred[index].span.range()];

@@ -244,6 +244,12 @@ impl Models {
 }
 
 impl Entry {
+    /// Whether it describes a common method, such as `strip`, that no class of the project is behind.
+    pub fn is_builtin_operation(&self) -> bool {
+        let is_named_outright = self.pattern.segments.last().is_some_and(|last| last.names.iter().all(Glob::is_exact));
+        is_named_outright && self.role >= Role::Code
+    }
+
     /// Whether a call could match in text with these words, given that the file has all its names.
     pub fn may_match_among(&self, words: &Words) -> bool {
         let last = self.pattern.segments.last().map_or(&[][..], |segment| &segment.names);

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::lower::{Lower, Methods, child_of_kind, children, children_of};
-use super::strings::{self, Backslashes, Quoting};
+use super::strings::{Backslashes, Quoting};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter};
 
 const METHODS: Methods = Methods {
@@ -115,7 +115,7 @@ fn string(l: &mut Lower, node: Node) -> Id {
     // The first and last lines of a raw string hold only its quotes, and the last sets the margin.
     let text = l.code.get(content.clone()).unwrap_or_default();
     if let (true, Some(first), Some(last)) = (is_raw, text.find('\n'), text.rfind('\n')) {
-        quoting.margin = strings::indent_of(&text[last + 1..]);
+        quoting.margin = crate::source::indent_of(&text[last + 1..]);
         content = content.start + first + 1..content.start + last;
     }
     let holes = children(node).into_iter().filter(|piece| piece.kind() == "interpolation");

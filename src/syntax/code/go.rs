@@ -124,8 +124,12 @@ fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
         entries.push(match child.child_by_field_name("key") {
             Some(key) => {
                 let value = element(l, child.child_by_field_name("value"));
-                let name = l.source(key);
-                Entry::keyed(name.strip_prefix('"').map_or(name.rsplit('.').next().unwrap_or(name), |name| name.trim_end_matches('"')), l.span(key), value)
+                if written.is_some_and(|written| written.kind() == "map_type") || l.source(key).starts_with('"') {
+                    let key = l.lower(key);
+                    l.entry(key, value)
+                } else {
+                    l.keyed(key, value)
+                }
             }
             None => Entry::positional(element(l, Some(child))),
         });

@@ -3,8 +3,9 @@
 use tree_sitter::Node;
 
 use super::lower::{Lower, Methods, all_in, child_of_kind, children, children_of};
-use super::strings::{self, Quoting};
+use super::strings::Quoting;
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind};
+use crate::syntax::language::accessed_field;
 
 const METHODS: Methods = Methods {
     push: &["append", "add", "addFirst", "addLast"],
@@ -90,14 +91,8 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
 fn text_block(l: &mut Lower, node: Node) -> Id {
     let written = l.source(node);
     let lines = written.split_once('\n').map_or("", |(_, lines)| lines);
-    let quoting = Quoting { margin: strings::common_margin(lines), ..Quoting::ESCAPED };
+    let quoting = Quoting { margin: crate::source::common_margin(lines), ..Quoting::ESCAPED };
     l.string(node, node.end_byte() - lines.len()..node.end_byte().saturating_sub(3), Vec::new(), quoting)
-}
-
-/// The field that a bean accessor such as `setRole` stands for.
-fn property(method: &str, prefix: &str) -> Option<String> {
-    let name = method.strip_prefix(prefix).filter(|name| name.starts_with(|c: char| c.is_ascii_uppercase()))?;
-    Some(name[..1].to_ascii_lowercase() + &name[1..])
 }
 
 fn call(l: &mut Lower, node: Node) -> Id {
@@ -112,7 +107,7 @@ fn call(l: &mut Lower, node: Node) -> Id {
         Some(base) => l.field(base, name, span),
         None => l.add(Expr::Variable { name: name.into(), value: None }, span),
     };
-    let entry = match (name, &args[..], property(name, "set")) {
+    let entry = match (name, &args[..], accessed_field(name, "set")) {
         ("put" | "putIfAbsent" | "addProperty" | "set", [key, value], _) => Some(l.entry(key.value, value.value)),
         (_, [value], Some(field)) => Some(Entry::keyed(&field, span, value.value)),
         _ => None,

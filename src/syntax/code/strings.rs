@@ -1,6 +1,6 @@
 //! Decodes the inside of string literals, keeping the map back to the source.
 
-use crate::source::Literal;
+use crate::source::{Literal, indent_of};
 
 #[derive(Clone, Copy, Default)]
 pub struct Quoting {
@@ -95,11 +95,3 @@ fn escape(text: &str) -> Option<(char, usize)> {
     Some((simple, 2))
 }
 
-pub fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
-}
-
-/// The indentation that all the lines with text share.
-pub fn common_margin(lines: &str) -> usize {
-    lines.lines().filter(|line| !line.trim().is_empty()).map(indent_of).min().unwrap_or(0)
-}

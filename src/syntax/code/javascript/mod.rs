@@ -6,7 +6,7 @@ mod modules;
 use tree_sitter::Node;
 
 use super::lower::{Lower, Methods, all_in, children, children_of};
-use super::strings::{self, Quoting};
+use super::strings::Quoting;
 use crate::ir::{Entry, Expr, Id};
 
 const METHODS: Methods =
@@ -117,7 +117,7 @@ fn tagged_template(l: &mut Lower, node: Node, tag: &str, text: Node) -> Id {
     // Such tags take the indentation off before the values go in.
     let dedents = tag.to_ascii_lowercase().contains("dent");
     let lines = l.source(text).trim_end_matches('`').split_once('\n').map_or("", |(_, lines)| lines);
-    let margin = if dedents { strings::common_margin(lines) } else { 0 };
+    let margin = if dedents { crate::source::common_margin(lines) } else { 0 };
     let text = template(l, text, Quoting { margin, ..Quoting::ESCAPED });
     // Query tags send their values as bound parameters, so the text alone is no query.
     let is_query = tag.to_ascii_lowercase().contains("sql") || tag.contains('$');

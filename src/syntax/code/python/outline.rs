@@ -1,7 +1,7 @@
 //! Finds a file's functions and methods by indentation alone, many times faster than parsing it.
 
 use super::super::Deferred;
-use super::super::strings::indent_of;
+use crate::source::indent_of;
 use crate::source::Literal;
 
 /// The file without its functions and methods, and where those are.

@@ -105,7 +105,7 @@ fn string(l: &mut Lower, node: Node, dedent: bool) -> Id {
     let content = written.get(open + 1..close).unwrap_or_default();
     let backslashes = if node.kind() == "raw_string_literal" { Backslashes::Plain } else { Backslashes::EscapeAndJoinLines };
     let lines = content.split_once('\n').filter(|_| dedent).map_or("", |(_, lines)| lines);
-    let quoting = Quoting { backslashes, doubled: "", margin: super::strings::common_margin(lines) };
+    let quoting = Quoting { backslashes, doubled: "", margin: crate::source::common_margin(lines) };
     let skipped = usize::from(dedent && content.starts_with('\n'));
     l.string(node, node.start_byte() + open + 1 + skipped..node.start_byte() + close, Vec::new(), quoting)
 }

@@ -1,0 +1,150 @@
+//! The names by which code reaches a value, matched against the catalog.
+
+use super::node::Node;
+use super::project::Project;
+use crate::catalog::models::{Arg, Entry, Role, Step};
+use crate::ir::{Expr, Id};
+use crate::source::words::Word;
+use crate::syntax::DEFAULT_EXPORT;
+
+const MAX_STEPS: usize = 24;
+
+/// The identifiers of a type as written, each with its qualifier.
+pub fn type_names(written: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let names = written.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.'));
+    names.filter(|name| !name.is_empty())
+}
+
+impl<'a> Project<'a> {
+    /// The names that lead to a node, through imports and through what its variables were made
+    /// from. For `llm = Chat(); llm.ask`, they are `Chat`, `llm`, `ask`.
+    pub fn access_path(&self, node: Node<'a>) -> Vec<Step<'a>> {
+        let mut names: Vec<&'a str> = Vec::new();
+        let mut next = Some(node);
+        for _ in 0..MAX_STEPS {
+            let Some(node) = next else { break };
+            next = match node.expr() {
+                Expr::Field { base, name } => {
+                    let base = node.at(*base);
+                    let is_own = matches!(base.behind_variables().expr(), Expr::This);
+                    names.extend((**name != *DEFAULT_EXPORT || !is_import(base)).then_some(&**name));
+                    if is_own { self.field_origin(node, name, &mut names) } else { Some(base) }
+                }
+                Expr::Variable { value, .. } => self.variable_origin(node, *value, &mut names),
+                Expr::Import(module) => {
+                    names.extend(module.rsplit(['.', '/', ':']).filter(|name| !name.is_empty()));
+                    None
+                }
+                Expr::Parameter { .. } => {
+                    let declared = node.as_parameter().and_then(|parameter| parameter.declared_type.as_deref());
+                    push_type(declared, &mut names);
+                    None
+                }
+                Expr::Index { base, .. } | Expr::Element(base) | Expr::Checked(base) => Some(node.at(*base)),
+                Expr::Choice(options) => options.iter().find(|&&id| id != Id::NOTHING).map(|&id| node.at(id)),
+                _ => node.callee().or_else(|| node.spreads().last()),
+            };
+        }
+        names.into_iter().rev().map(Step::new).collect()
+    }
+
+    fn variable_origin(&self, node: Node<'a>, value: Option<Id>, names: &mut Vec<&'a str>) -> Option<Node<'a>> {
+        let name = node.expr().name().unwrap_or_default();
+        let top = node.code.top();
+        let origin = value.map(|id| node.at(id)).or_else(|| top.unit.globals.get(name).map(|&id| top.node(id)));
+        let is_default = origin.is_some_and(|origin| origin.expr().name() == Some(DEFAULT_EXPORT));
+        if origin.is_some_and(is_import) && !is_default {
+            return origin;
+        }
+        names.push(name);
+        if origin.is_none() {
+            return self.field_origin(node, name, names).filter(|_| names.len() > 1);
+        }
+        // A local name is never the built-in of that name.
+        if names.len() == 1 && !is_default {
+            names.push("");
+        }
+        origin
+    }
+
+    /// What a field of the enclosing class is declared as, or first set to.
+    fn field_origin(&self, node: Node<'a>, name: &str, names: &mut Vec<&'a str>) -> Option<Node<'a>> {
+        let class = node.class()?;
+        if names.len() < 2 {
+            names.extend(matches!(node.expr(), Expr::Field { .. }).then_some("self"));
+            return None;
+        }
+        match class.field(name) {
+            Some(field) if field.declared_type.is_some() => {
+                push_type(field.declared_type.as_deref(), names);
+                None
+            }
+            Some(field) => field.value.map(|id| class.code.node(id)),
+            None => self.constructors(class).into_iter().find_map(|constructor| {
+                let store = constructor.code.unit.stores.iter().find(|store| *store.name == *name)?;
+                Some(constructor.at(store.value))
+            }),
+        }
+    }
+
+    /// The catalog's entries for a call, a record of some class, or a read of a field.
+    pub fn matches(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
+        let mut entries = self.matches_path(node, wanted);
+        entries.retain(|entry| !entry.pattern.is_annotation && meets_conditions(node, entry));
+        entries
+    }
+
+    /// The entries for an annotation, with or without arguments.
+    pub fn annotation_matches(&self, node: Node<'a>, role: Role) -> Vec<&'a Entry> {
+        let mut entries = self.matches_path(node, |other| other == role);
+        entries.retain(|entry| entry.pattern.is_annotation);
+        entries
+    }
+
+    fn matches_path(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
+        let path = self.access_path(node.callee().unwrap_or(node));
+        self.workspace.models.matching(&path, self.workspace.file(node.code.file).setting(), wanted)
+    }
+
+    pub fn has_role(&self, node: Node<'a>, role: Role) -> bool {
+        !self.matches(node, |other| other == role).is_empty()
+    }
+
+    pub fn is_annotated(&self, owner: Node<'a>, annotations: &[Id], role: Role) -> bool {
+        annotations.iter().any(|&id| !self.annotation_matches(owner.at(id), role).is_empty())
+    }
+
+    /// Whether one of the names in a declared type has the role.
+    pub fn type_has_role(&self, owner: Node<'a>, written: &'a str, role: Role) -> bool {
+        let setting = self.workspace.file(owner.code.file).setting();
+        type_names(written).any(|name| {
+            let path: Vec<Step> = name.split('.').map(Step::new).collect();
+            !self.workspace.models.matching(&path, setting, |other| other == role).is_empty()
+        })
+    }
+}
+
+fn push_type<'a>(written: Option<&'a str>, names: &mut Vec<&'a str>) {
+    names.extend(type_names(written.unwrap_or_default()).rev().flat_map(|name| name.rsplit('.')));
+}
+
+fn is_import(mut node: Node) -> bool {
+    while let Expr::Field { base, .. } = *node.expr() {
+        node = node.at(base);
+    }
+    matches!(node.expr(), Expr::Import(_))
+}
+
+fn meets_conditions(node: Node, entry: &Entry) -> bool {
+    let is_met = |(key, wanted): &(Word, String)| {
+        let says_so = |value: Node| match value.behind_variables().expr() {
+            Expr::Bool(flag) => flag.to_string() == *wanted,
+            Expr::Text(literal) => literal.text().to_lowercase().starts_with(wanted),
+            Expr::List(items) => items.iter().any(|&id| value.at(id).text().is_some_and(|text| text.to_lowercase() == *wanted)),
+            Expr::Nothing => false,
+            _ => wanted.is_empty(),
+        };
+        node.select(&Arg::Keyword(vec![*key])).into_iter().any(says_so)
+    };
+    entry.pattern.conditions.iter().all(is_met)
+}

@@ -1,0 +1,333 @@
+//! Evaluates an expression backwards, on demand and within bounds.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::node::{Node, NodeKey};
+use super::project::Project;
+use super::value::{Edit, Frame, FrameId, NOTHING, V, Value};
+use crate::ir::{Expr, Id};
+use crate::workspace::FileId;
+
+/// How deeply expressions may refer to one another.
+pub const MAX_DEPTH: usize = 3000;
+/// How many functions one evaluation may step into, beyond a few for each caller that it visits.
+pub const MAX_CALLS: usize = 2000;
+
+/// The frame of code that is looked at without a call.
+pub const ROOT: FrameId = FrameId(0);
+
+/// How far an evaluator looks for what a name may mean. Each reach includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Definitions and imports.
+    Imports,
+    /// Also the members of classes, and the methods that a call may be dispatched to.
+    Dispatch,
+    /// Also the callers of a function, the files that it loads, and settings.
+    Callers,
+}
+
+type FrameKey = (NodeKey, Option<(NodeKey, FrameId)>, FrameId, Option<V>, Option<V>);
+
+/// Each question gets an evaluator of its own, so that no answer depends on the order of the work.
+pub struct Evaluator<'p, 'a> {
+    pub project: &'p Project<'a>,
+    pub reach: Reach,
+    /// Functions that a model calls, so that their parameters are its output.
+    pub tools: FxHashSet<NodeKey>,
+    /// Where a bound first cut the evaluation short.
+    pub cut_short: Option<Node<'a>>,
+    /// Files that the code loads, but that cannot be read.
+    pub unreadable: Vec<FileId>,
+    values: Vec<Value<'a>>,
+    frames: Vec<Frame<'a>>,
+    frame_ids: FxHashMap<FrameKey, FrameId>,
+    results: FxHashMap<(NodeKey, FrameId), V>,
+    depth: usize,
+    pub(super) calls_left: usize,
+    pub(super) memo: Memo<'a>,
+}
+
+/// What has been worked out about values, to keep the work linear and to end cycles.
+#[derive(Default)]
+pub(super) struct Memo<'a> {
+    pub arguments: FxHashMap<NodeKey, V>,
+    /// How many callers up from the first function each function is.
+    pub heights: FxHashMap<NodeKey, usize>,
+    pub fields: FxHashMap<(V, String), V>,
+    pub objects: FxHashMap<(FileId, &'a str), V>,
+    pub patterns: FxHashMap<V, Vec<String>>,
+    pub texts: FxHashMap<V, V>,
+    pub weights: FxHashMap<V, usize>,
+    pub cases: FxHashMap<V, FxHashMap<NodeKey, V>>,
+}
+
+impl<'a> std::ops::Index<V> for Evaluator<'_, 'a> {
+    type Output = Value<'a>;
+
+    fn index(&self, value: V) -> &Value<'a> {
+        &self.values[value.0 as usize]
+    }
+}
+
+impl<'p, 'a> Evaluator<'p, 'a> {
+    pub fn new(project: &'p Project<'a>, reach: Reach) -> Self {
+        let root = Frame { function: None, call: None, closure: ROOT, this: None, item: None, depth: 0 };
+        Evaluator {
+            project,
+            reach,
+            tools: FxHashSet::default(),
+            cut_short: None,
+ unreadable: Vec::new(),
+            values: vec![Value::Nothing],
+            frames: vec![root],
+            frame_ids: FxHashMap::default(),
+            results: FxHashMap::default(),
+            depth: 0,
+            calls_left: MAX_CALLS,
+            memo: Memo::default(),
+        }
+    }
+
+    pub fn add(&mut self, value: Value<'a>) -> V {
+        self.values.push(value);
+        V(self.values.len() as u32 - 1)
+    }
+
+    pub fn frame(&self, id: FrameId) -> Frame<'a> {
+        self.frames[id.0 as usize]
+    }
+
+    /// Equal frames are one frame, so that a cycle comes back to a result that is being worked out.
+    pub(super) fn intern(&mut self, function: Node<'a>, frame: Frame<'a>) -> FrameId {
+        let key = (function.key(), frame.call.map(|(call, caller)| (call.key(), caller)), frame.closure, frame.this, frame.item);
+        *self.frame_ids.entry(key).or_insert_with(|| {
+            self.frames.push(frame);
+            FrameId(self.frames.len() as u32 - 1)
+        })
+    }
+
+    pub fn hole(&mut self, at: Node<'a>, from: Vec<V>) -> V {
+        self.add(Value::Hole { at, frame: ROOT, from })
+    }
+
+    pub fn via(&mut self, node: Node<'a>, value: V) -> V {
+        if value == NOTHING { NOTHING } else { self.add(Value::Via(node, value)) }
+    }
+
+    pub fn choice(&mut self, mut options: Vec<V>) -> V {
+        options.dedup();
+        match options[..] {
+            [] => NOTHING,
+            [only] => only,
+            _ => self.add(Value::Choice(options)),
+        }
+    }
+
+    pub fn cases(&mut self, mut cases: Vec<(Node<'a>, V)>, are_users: bool) -> V {
+        cases.retain(|&(_, value)| value != NOTHING);
+        if cases.is_empty() { NOTHING } else { self.add(Value::Cases { cases, are_users }) }
+    }
+
+    /// Every recursion over code or values goes through here. `None` past the bound.
+    pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.descend().then(|| {
+            let result = work(self);
+            self.ascend();
+            result
+        })
+    }
+
+    pub fn descend(&mut self) -> bool {
+        let has_room = self.depth < MAX_DEPTH;
+        self.depth += usize::from(has_room);
+        has_room
+    }
+
+    pub fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    pub fn give_up(&mut self, at: Node<'a>) -> V {
+        self.cut_short.get_or_insert(at);
+        self.hole(at, Vec::new())
+    }
+
+    pub fn eval(&mut self, node: Node<'a>, frame: FrameId) -> V {
+        if node.id == Id::NOTHING {
+            return NOTHING;
+        }
+        let frame = self.frame_of(node, frame);
+        if let Some(&known) = self.results.get(&(node.key(), frame)) {
+            return known;
+        }
+        self.results.insert((node.key(), frame), NOTHING);
+        let value = self.nested(|this| this.work_out(node, frame)).unwrap_or_else(|| self.give_up(node));
+        self.results.insert((node.key(), frame), value);
+        value
+    }
+
+    /// The frame that a node runs in, as seen from `frame`: it, or one that it closes over. A
+    /// callback that is not itself being called runs in the frame of the function around it.
+    fn frame_of(&self, node: Node<'a>, mut frame: FrameId) -> FrameId {
+        while let Some(function) = self.frame(frame).function {
+            let holds_node = function.as_function().is_some_and(|function| function.body.contains(&node.id.0));
+            if holds_node && (function.code.file, function.code.part) == (node.code.file, node.code.part) {
+                break;
+            }
+            frame = self.frame(frame).closure;
+        }
+        frame
+    }
+
+    pub fn eval_each(&mut self, node: Node<'a>, ids: &[Id], frame: FrameId) -> Vec<V> {
+        ids.iter().map(|&id| self.eval(node.at(id), frame)).collect()
+    }
+
+    fn work_out(&mut self, node: Node<'a>, frame: FrameId) -> V {
+        let value = match node.expr() {
+            Expr::Nothing => return NOTHING,
+            Expr::Text(_) | Expr::Number(_) | Expr::Bool(_) => Value::Literal(node),
+            Expr::Concat(ids) => {
+                let pieces = self.eval_each(node, ids, frame);
+                return self.concat(pieces);
+            }
+            Expr::Append { .. } => return self.appended(node, frame),
+            Expr::Path(ids) => {
+                let pieces = self.eval_each(node, ids, frame);
+                return self.path_of(node, pieces);
+            }
+            Expr::Fill { template, style, args } => {
+                let args = args.iter().map(|arg| (arg.key.as_deref(), self.eval(node.at(arg.value), frame))).collect();
+                Value::Edit { text: self.eval(node.at(*template), frame), edit: Edit::Fill(*style, args) }
+            }
+            Expr::List(ids) => Value::List(self.eval_each(node, ids, frame)),
+            Expr::Spread(inner) => Value::Splice(self.eval(node.at(*inner), frame)),
+            Expr::Record { .. } => Value::Record(node, frame),
+            Expr::Choice(ids) => {
+                let options = self.eval_each(node, ids, frame);
+                return self.choice(options);
+            }
+            Expr::Call { .. } => {
+                let result = self.call(node, frame);
+                return self.via(node, result);
+            }
+            Expr::Field { base, name } => return self.read_field(node, node.at(*base), name, frame),
+            Expr::Index { base, key } => {
+                let (base, key) = (self.eval(node.at(*base), frame), self.eval(node.at(*key), frame));
+                let item = self.index(base, key, node);
+                return self.via(node, item);
+            }
+            Expr::Element(base) => {
+                let base = self.eval(node.at(*base), frame);
+                return self.element(base, node);
+            }
+            Expr::Variable { value: Some(value), .. } => Value::Via(node, self.eval(node.at(*value), frame)),
+            Expr::Variable { name, value: None } => Value::Via(node, self.free_variable(node, name, frame)),
+            Expr::Parameter { .. } => return self.parameter(node, frame),
+            Expr::This | Expr::Super => return self.this(node, frame),
+            Expr::Function(_) => Value::Function { node, closure: frame, this: None },
+            Expr::Class(name) => return node.code.class_named(name).map_or(NOTHING, |class| self.add(Value::Class(class))),
+            Expr::Import(name) => return self.import(node, name),
+            Expr::Load(path) => {
+                let path = self.eval(node.at(*path), frame);
+                let content = self.load(path, node).unwrap_or_else(|| self.hole(node, Vec::new()));
+                Value::Via(node, content)
+            }
+            Expr::Setting(key) => return self.setting(key, node),
+            Expr::Test(_) | Expr::Checked(_) | Expr::Unknown(_) => return self.hole(node, Vec::new()),
+        };
+        self.add(value)
+    }
+
+    /// Texts end to end, or lists end to end.
+    pub fn concat(&mut self, pieces: Vec<V>) -> V {
+        if !pieces.iter().any(|&piece| self.is_list(piece)) || pieces.iter().any(|&piece| matches!(self[piece], Value::Literal(_))) {
+            return self.add(Value::Concat(pieces));
+        }
+        let items = pieces.into_iter().map(|piece| self.add(Value::Splice(piece))).collect();
+        self.add(Value::List(items))
+    }
+
+    pub fn path_of(&mut self, node: Node<'a>, pieces: Vec<V>) -> V {
+        let slash = self.add(Value::Glue(node, "/"));
+        self.add(Value::Concat(pieces.into_iter().flat_map(|piece| [slash, piece]).skip(1).collect()))
+    }
+
+    /// A run of appends is taken in one step, however long it is.
+    fn appended(&mut self, node: Node<'a>, frame: FrameId) -> V {
+        let mut items = Vec::new();
+        let mut start = node;
+        while let Expr::Append { base, item } = *start.behind_variables().expr() {
+            items.push(item);
+            start = node.at(base);
+        }
+        items.reverse();
+        let start = self.eval(start, frame);
+        let mut pieces = self.eval_each(node, &items, frame);
+        if !self.is_list(start) {
+            pieces.insert(0, start);
+            return self.add(Value::Concat(pieces));
+        }
+        pieces.insert(0, self.add(Value::Splice(start)));
+        self.add(Value::List(pieces))
+    }
+
+    fn is_list(&self, mut value: V) -> bool {
+        loop {
+            value = match &self[value] {
+                Value::Via(_, inner) => *inner,
+                Value::Choice(options) => options[options.len() - 1],
+                other => return matches!(other, Value::List(_)),
+            };
+        }
+    }
+
+    /// All that a value may be, without regard to how it got here.
+    pub fn options(&self, value: V) -> Vec<V> {
+        let (mut options, mut pending, mut seen) = (Vec::new(), vec![value], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            match &self[value] {
+                Value::Via(_, inner) => pending.push(*inner),
+                Value::Nothing => {}
+                _ if !seen.insert(value) => {}
+                Value::Choice(inner) => pending.extend(inner.iter().rev()),
+                Value::Cases { cases, .. } => pending.extend(cases.iter().rev().map(|&(_, inner)| inner)),
+                _ => options.push(value),
+            }
+        }
+        options
+    }
+
+    /// Applies an operation to each thing that a value may be, and keeps the value's shape.
+    pub fn map(&mut self, value: V, operation: &mut dyn FnMut(&mut Self, V) -> V) -> V {
+        self.map_once(value, operation, &mut FxHashMap::default())
+    }
+
+    fn map_once(&mut self, value: V, operation: &mut dyn FnMut(&mut Self, V) -> V, done: &mut FxHashMap<V, V>) -> V {
+        if value == NOTHING {
+            return NOTHING;
+        }
+        if let Some(&known) = done.get(&value) {
+            return known;
+        }
+        done.insert(value, NOTHING);
+        let mapped = self.nested(|this| match this[value].clone() {
+            Value::Via(node, inner) => {
+                let inner = this.map_once(inner, operation, done);
+                this.via(node, inner)
+            }
+            Value::Choice(options) => {
+                let options = options.into_iter().map(|option| this.map_once(option, operation, done)).collect();
+                this.choice(options)
+            }
+            Value::Cases { cases, are_users } => {
+                let cases = cases.into_iter().map(|(tag, case)| (tag, this.map_once(case, operation, done))).collect();
+                this.cases(cases, are_users)
+            }
+            _ => operation(this, value),
+        });
+        done.insert(value, mapped.unwrap_or(NOTHING));
+        mapped.unwrap_or(NOTHING)
+    }
+}

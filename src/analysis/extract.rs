@@ -1,0 +1,216 @@
+//! From the sites of a project to its prompts.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::evaluator::{Evaluator, ROOT, Reach};
+use super::node::{Node, NodeKey};
+use super::project::Project;
+use super::render::{Rendered, Written, render};
+use super::sites::{Evidence, Site};
+use super::value::{V, Value};
+use super::variants::FRAGMENT;
+use crate::catalog::models::Arg;
+use crate::catalog::names::NAMES;
+use crate::ir::Expr;
+use crate::prompt::{Part, Prompt, Reading};
+use crate::source::Location;
+use crate::workspace::FileId;
+
+/// A literal, by where its text starts. A prompt file may be lowered both as its format and as data.
+type LiteralKey = (FileId, u32);
+
+/// One prompt as one site sees it.
+pub struct Candidate<'a> {
+    pub rendered: Rendered<'a>,
+    pub evidence: Evidence,
+    pub uses: Vec<Location>,
+    why: String,
+    model: Option<String>,
+    /// Its fragments, or all its literals if it has none.
+    key: Vec<LiteralKey>,
+}
+
+fn literal_key(node: Node) -> LiteralKey {
+    let start = if let Expr::Text(literal) = node.expr() { literal.span().start } else { node.location().span.start };
+    (node.code.file, start)
+}
+
+fn is_fragment(literal: &&Written) -> bool {
+    literal.node.text().is_some_and(|text| text.trim().len() >= FRAGMENT)
+}
+
+impl<'a> Evaluator<'_, 'a> {
+    /// All that a site sends, as one value.
+    pub fn site_value(&mut self, site: &Site<'a>) -> V {
+        let mut texts = Vec::new();
+        for &text in &site.texts {
+            let value = self.eval(text, ROOT);
+            let value = if site.evidence < Evidence::Message { self.table_entries(value) } else { value };
+            texts.push(self.or_file(value));
+        }
+        if let [only] = texts[..] { only } else { self.add(Value::List(texts)) }
+    }
+
+    /// A table whose name says "system prompts" holds one in each entry.
+    fn table_entries(&mut self, value: V) -> V {
+        self.map(value, &mut |this, value| match this[value] {
+            Value::Record(node, frame) if node.callee().is_none() && node.entry(|key| NAMES.content_keys.has(key) || NAMES.role_keys.has(key)).is_none() => {
+                this.entries_of(node, frame)
+            }
+            _ => value,
+        })
+    }
+
+    /// The prompts that a site's value may be. Empty if none of its text is written in the project.
+    pub fn candidates(&mut self, site: &Site<'a>, value: V) -> Vec<Candidate<'a>> {
+        let mut candidates = Vec::new();
+        for selection in self.selections(value) {
+            let rendered = render(self, value, &selection, site.node);
+            let Some(longest) = rendered.literals.iter().filter(|literal| literal.node.text().is_some()).max_by_key(|literal| literal.chars) else { continue };
+            let is_prompt = if site.evidence == Evidence::Role {
+                rendered.literals.iter().filter_map(|literal| literal.node.text()).any(is_prose)
+            } else {
+                let lexicon = self.project.lexicon;
+                longest.node.text().is_some_and(is_prose) && lexicon.addresses_model(rendered.text.all())
+            };
+            if !is_prompt {
+                continue;
+            }
+            let has_fragment = rendered.literals.iter().any(|literal| is_fragment(&literal));
+            let counted = rendered.literals.iter().filter(|literal| !has_fragment || is_fragment(literal));
+            let mut key: Vec<LiteralKey> = counted.map(|literal| literal_key(literal.node)).collect();
+            key.sort_unstable();
+            key.dedup();
+            let uses = (site.evidence > Evidence::Name).then(|| site.location.clone()).into_iter().collect();
+            candidates.push(Candidate { rendered, evidence: site.evidence, uses, why: site.why.clone(), model: None, key });
+        }
+        if !candidates.is_empty() {
+            let model = self.model_beside(site.node);
+            candidates.iter_mut().for_each(|candidate| candidate.model.clone_from(&model));
+        }
+        candidates
+    }
+
+    /// The model that the site, or the request that follows it in the same function, names.
+    fn model_beside(&mut self, site: Node<'a>) -> Option<String> {
+        let following = site.code.nodes().skip(site.id.0 as usize).take(400);
+        let mut requests = following.take_while(|node| node.enclosing().map(Node::key) == site.enclosing().map(Node::key));
+        let model = requests.find_map(|node| {
+            let is_request = !node.expr().entries().is_empty();
+            NAMES.model_keys.words().iter().filter(|_| is_request).find_map(|&key| node.select(&Arg::Keyword(vec![key])).pop())
+        })?;
+        Evaluator::new(self.project, Reach::Imports).fixed_text_of(model).filter(|name| name.len() <= 80).map(str::to_owned)
+    }
+}
+
+/// More than a key, a path or a single word.
+fn is_prose(text: &str) -> bool {
+    let text = text.trim();
+    let letters = text.chars().filter(|c| c.is_alphabetic());
+    letters.clone().filter(|c| !c.is_ascii()).nth(3).is_some() || (text.contains(' ') && letters.count() >= 6)
+}
+
+impl<'a> Project<'a> {
+    /// One prompt for each set of fragments. A text that is only named as a prompt gives way to a
+    /// prompt that it is part of.
+    pub fn merge(&self, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+        let mut by_key: BTreeMap<Vec<LiteralKey>, Vec<Candidate>> = BTreeMap::new();
+        for candidate in candidates {
+            by_key.entry(candidate.key.clone()).or_default().push(candidate);
+        }
+        let merged: Vec<Candidate> = by_key.into_values().filter_map(merge_equal).collect();
+        let mut holders: FxHashMap<LiteralKey, Vec<usize>> = FxHashMap::default();
+        for (index, candidate) in merged.iter().enumerate() {
+            candidate.rendered.literals.iter().for_each(|literal| holders.entry(literal_key(literal.node)).or_default().push(index));
+        }
+        // Its fragments may be spread over several prompts, as those of a builder's branches are.
+        let is_covered = |index: usize, own: &Candidate| {
+            let outranks = |&other: &usize| other != index && (merged[other].evidence, merged[other].key.len()) > (own.evidence, own.key.len());
+            own.evidence < Evidence::Message && own.key.iter().all(|key| holders[key].iter().any(outranks))
+        };
+        let kept: Vec<bool> = merged.iter().enumerate().map(|(index, own)| !is_covered(index, own) && !self.goes_to_user_role(own)).collect();
+        merged.into_iter().zip(kept).filter_map(|(candidate, kept)| kept.then_some(candidate)).collect()
+    }
+
+    fn goes_to_user_role(&self, candidate: &Candidate<'a>) -> bool {
+        let main = candidate.rendered.literals.iter().max_by_key(|literal| literal.chars);
+        let Some(main) = main.filter(|main| candidate.evidence < Evidence::Message && self.language(main.node.code).is_some()) else { return false };
+        let code = main.node.code;
+        let span = main.node.location().span;
+        let holds_main = |value: Node| value.code.unit.span(value.id).contains(span);
+        let mut users = vec![code];
+        for binding in code.unit.bindings.iter().filter(|binding| holds_main(code.node(binding.value)) && main.node.enclosing().is_none()).take(2) {
+            users.extend(self.users(code, &binding.name, &[]));
+        }
+        users.into_iter().any(|user| self.sent_as_user(user).contains(&main.node.key()))
+    }
+
+    /// The literals that a unit sends in the user role.
+    fn sent_as_user(&self, code: super::node::Code<'a>) -> std::sync::Arc<FxHashSet<NodeKey>> {
+        self.user_literals.get((code.file, code.part), || {
+            let mut evaluator = Evaluator::new(self, Reach::Dispatch);
+            let mut pending: Vec<V> = self.user_texts(code).into_iter().map(|text| evaluator.eval(text, ROOT)).collect();
+            let (mut seen, mut literals) = (FxHashSet::default(), FxHashSet::default());
+            while let Some(value) = pending.pop() {
+                if let Value::Literal(node) = evaluator[value] {
+                    literals.insert(node.key());
+                } else if seen.insert(value) {
+                    pending.extend(evaluator.operands(value));
+                }
+            }
+            literals
+        })
+    }
+
+    /// `sharers` tells how many prompts hold each part: the main text is the one most a prompt's own.
+    pub fn finish(&self, candidate: Candidate<'a>, sharers: &FxHashMap<Location, usize>) -> Prompt {
+        let Candidate { rendered: Rendered { text, literals }, uses, why, model, .. } = candidate;
+        let mut parts: Vec<Part> = Vec::new();
+        let mut positions: FxHashMap<Location, usize> = FxHashMap::default();
+        let mut counted = FxHashSet::default();
+        for literal in &literals {
+            let position = *positions.entry(literal.node.location()).or_insert_with_key(|location| {
+                parts.push(Part { location: location.clone(), chars: 0, passed_at: Vec::new() });
+                parts.len() - 1
+            });
+            parts[position].chars += if counted.insert(literal.node.key()) { literal.chars } else { 0 };
+            parts[position].passed_at.extend(places(literal, self.language(literal.node.code).is_none()));
+        }
+        for part in &mut parts {
+            part.passed_at.sort();
+            part.passed_at.dedup();
+        }
+        let rank = |(_, part): &(usize, &Part)| (part.chars >= FRAGMENT / 2, std::cmp::Reverse(sharers.get(&part.location)), part.chars);
+        let main = parts.iter().enumerate().rev().max_by_key(rank).map_or(0, |(index, _)| index);
+        let reading = Reading::of(&text, self.lexicon, self.workspace.request.config.max_prompt_chars);
+        let client = self.ships_to_browser(&literals, &parts[main].location);
+        let output_checked = self.is_compared(&literals);
+        Prompt { text, parts, main, uses, why, model, client, output_checked, reading }
+    }
+}
+
+/// Where a literal is loaded or passed on. A loader or a wrapper that takes it as a parameter is shared.
+fn places<'l>(literal: &'l Written, is_loaded: bool) -> impl Iterator<Item = Location> + 'l {
+    let is_shared = move |&(index, node): &(usize, &Node)| {
+        let in_loader = is_loaded && index > 1 && node.enclosing().and_then(Node::as_function).is_some_and(|function| !function.parameters.is_empty());
+        in_loader || matches!(node.behind_variables().expr(), Expr::Parameter { .. } | Expr::Import(_))
+    };
+    literal.trail.iter().enumerate().filter(move |place| !is_shared(place)).map(|(_, node)| node.location())
+}
+
+fn merge_equal(mut equal: Vec<Candidate>) -> Option<Candidate> {
+    equal.sort_by_key(|candidate| std::cmp::Reverse((candidate.evidence, candidate.rendered.text.chars())));
+    let mut rest = equal.into_iter();
+    let mut best = rest.next()?;
+    let is_traced = best.evidence >= Evidence::Message;
+    for other in rest.filter(|other| other.evidence >= Evidence::Message || !is_traced) {
+        best.uses.extend(other.uses);
+        let own: FxHashSet<NodeKey> = best.rendered.literals.iter().map(|literal| literal.node.key()).take(64).collect();
+        best.rendered.literals.extend(other.rendered.literals.into_iter().filter(|literal| own.contains(&literal.node.key())));
+    }
+    best.uses.sort();
+    best.uses.dedup();
+    Some(best)
+}

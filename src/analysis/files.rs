@@ -1,0 +1,185 @@
+//! Evaluates text that code takes from a file or a setting.
+
+use super::evaluator::{Evaluator, ROOT, Reach};
+use super::node::{Code, Node};
+use super::value::{Edit, FrameId, V, Value};
+use super::variants::FRAGMENT;
+use crate::catalog::names::NAMES;
+use crate::ir::{Expr, Id};
+use crate::prompt::placeholders;
+use crate::source::paths;
+use crate::source::words::{self, Word};
+use crate::syntax::Kind;
+use crate::workspace::FileId;
+
+const MAX_PATTERNS: usize = 256;
+const MAX_PATTERN_BYTES: usize = 400;
+/// A setting is looked for in the documents close by, if few enough of them have its key.
+const MAX_DOCUMENTS: usize = 12;
+
+impl<'a> Evaluator<'_, 'a> {
+    /// The short texts that a value may be, with `*` for what is known only at run time.
+    pub fn patterns(&mut self, value: V) -> Vec<String> {
+        if let Some(known) = self.memo.patterns.get(&value) {
+            return known.clone();
+        }
+        self.memo.patterns.insert(value, Vec::new());
+        let mut patterns = self.nested(|this| this.work_out_patterns(value)).unwrap_or_default();
+        patterns.retain(|pattern| pattern.len() <= MAX_PATTERN_BYTES);
+        patterns.sort();
+        patterns.dedup();
+        patterns.truncate(MAX_PATTERNS);
+        if patterns.is_empty() {
+            patterns.push("*".into());
+        }
+        self.memo.patterns.insert(value, patterns.clone());
+        patterns
+    }
+
+    fn work_out_patterns(&mut self, value: V) -> Vec<String> {
+        match self[value].clone() {
+            Value::Literal(node) => node.text().filter(|text| text.len() <= MAX_PATTERN_BYTES).map(str::to_owned).into_iter().collect(),
+            Value::Glue(_, text) => vec![text.to_owned()],
+            Value::Via(..) | Value::Choice(_) | Value::Cases { .. } => {
+                self.options(value).into_iter().flat_map(|option| self.patterns(option)).collect()
+            }
+            Value::Parameter(parameter) => {
+                let arguments = self.arguments_of(parameter);
+                self.patterns(arguments)
+            }
+            Value::Concat(pieces) => pieces.into_iter().take(32).fold(vec![String::new()], |heads, piece| {
+                let tails = self.patterns(piece);
+                product(&heads, &tails)
+            }),
+            Value::Edit { text, edit: Edit::Fill(style, args) } => {
+                let template = self.fixed_text(text).unwrap_or("*");
+                let (mut patterns, mut done) = (vec![String::new()], 0);
+                for placeholder in placeholders::find(template, style).into_iter().take(16) {
+                    let filled = self.filling(&placeholder.key, &args).map_or(vec!["*".into()], |arg| self.patterns(arg));
+                    patterns = product(&product(&patterns, &[template[done..placeholder.range.start].to_owned()]), &filled);
+                    done = placeholder.range.end;
+                }
+                product(&patterns, &[template[done..].to_owned()])
+            }
+            Value::Edit { text, .. } => self.patterns(text),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The contents of the project's files that a path may lead to.
+    pub(super) fn load(&mut self, path: V, at: Node<'a>) -> Option<V> {
+        if self.reach < Reach::Callers {
+            return None;
+        }
+        let patterns = self.patterns(path);
+        // The path may have been read as its file already.
+        self.contents_at(&patterns, at).or((self.weight(path) >= FRAGMENT && patterns == ["*"]).then_some(path))
+    }
+
+    pub(super) fn contents_at(&mut self, patterns: &[String], at: Node<'a>) -> Option<V> {
+        let workspace = self.project.workspace;
+        let mut files: Vec<FileId> = patterns.iter().flat_map(|pattern| workspace.loaded_by(pattern, at.code.path())).collect();
+        files.sort_unstable();
+        files.dedup();
+        self.unreadable.extend(files.iter().filter(|&&file| workspace.file(file).module().is_err()));
+        let tops: Vec<Code> = files.into_iter().filter_map(|file| self.project.top(file)).collect();
+        let contents = tops.into_iter().map(|top| top.node(top.unit.content));
+        let cases: Vec<_> = contents.map(|content| (content, self.eval(content, ROOT))).collect();
+        (!cases.is_empty()).then(|| self.cases(cases, false))
+    }
+
+    /// A loader that cannot be followed, such as `load_prompt("triage")`, is taken at its word.
+    pub(super) fn or_loaded_by_name(&mut self, result: V, call: Node<'a>, frame: FrameId) -> V {
+        let is_loader = || {
+            let path = self.project.access_path(call);
+            path.iter().rev().take(3).any(|step| NAMES.prompt_words.in_name(step.name) || NAMES.template_words.in_name(step.name))
+        };
+        let Some(first) = call.values().next().filter(|_| self.reach == Reach::Callers && is_loader()) else { return result };
+        if self.weight(result) >= FRAGMENT {
+            return result;
+        }
+        let name = self.eval(first, frame);
+        let mut names = self.patterns(name);
+        names.retain(|name| name.len() > 2 && !name.contains([' ', '\n']) && !name.starts_with('*'));
+        let with_endings = |endings: &[&str]| product(&names, &endings.iter().map(|&ending| ending.to_owned()).collect::<Vec<_>>());
+        let file = [&["", ".*"][..], &["_*"]].into_iter().find_map(|endings| self.contents_at(&with_endings(endings), call));
+        let found = file.filter(|&file| self.weight(file) >= FRAGMENT).or_else(|| {
+            let keys = names.iter().take(16).filter_map(|name| self.configured(&name.split(['.', '/']).collect::<Vec<_>>(), call));
+            let values: Vec<V> = keys.collect();
+            (!values.is_empty()).then(|| self.choice(values))
+        });
+        found.map_or(result, |found| self.choice(vec![result, found]))
+    }
+
+    pub(super) fn setting(&mut self, key: &str, at: Node<'a>) -> V {
+        let unknown = self.hole(at, Vec::new());
+        let found = self.configured(&key.split(['.', ':']).collect::<Vec<_>>(), at);
+        self.choice([unknown].into_iter().chain(found).collect())
+    }
+
+    /// A field of a settings object that is filled at run time, as the project's config fills it.
+    pub(super) fn or_configured(&mut self, value: V, at: Node<'a>) -> V {
+        let is_unknown = |option: &V| matches!(self[*option], Value::Hole { .. }) || self.fixed_text(*option) == Some("");
+        if self.reach < Reach::Callers || !self.options(value).iter().all(is_unknown) {
+            return value;
+        }
+        let path = self.project.access_path(at);
+        let mut keys: Vec<&str> = path.iter().map(|step| step.name).collect();
+        if let (Some(last), Some(key)) = (keys.last_mut(), at.positional().next()) {
+            *last = key.text().unwrap_or_default();
+        }
+        if !keys.iter().rev().skip(1).any(|name| NAMES.config_words.in_name(name)) {
+            return value;
+        }
+        let language = self.project.language(at.code);
+        let keys: Vec<String> = keys.into_iter().map(|key| language.and_then(|language| language.field_read_by(key)).unwrap_or(key.into())).collect();
+        let found = self.configured(&keys.iter().map(String::as_str).collect::<Vec<_>>(), at);
+        found.map_or(value, |found| self.choice(vec![value, found]))
+    }
+
+    /// The prose or path that the project's config documents hold under keys that end like `keys`.
+    fn configured(&mut self, keys: &[&str], at: Node<'a>) -> Option<V> {
+        let last = keys.last().filter(|last| self.reach == Reach::Callers && last.len() > 1 && !last.contains('*'))?;
+        let word = Word::of(last.rsplit('-').next().unwrap_or(last));
+        let workspace = self.project.workspace;
+        let is_document = |file: &crate::workspace::File| matches!(file.kind, Kind::Data(_));
+        let mut files = workspace.mentioning_near(word, at.code.path(), MAX_DOCUMENTS, is_document);
+        // A key with hyphens is several words in a document.
+        if let Some(tail) = words::split(last).last().filter(|tail| files.is_empty() && Word::of(tail) != word) {
+            files = workspace.mentioning_near(Word::of(tail), at.code.path(), MAX_DOCUMENTS, is_document);
+        }
+        let mut found: Vec<(usize, Node<'a>)> = Vec::new();
+        for top in files.into_iter().filter_map(|file| self.project.top(file)) {
+            values_under(top.node(top.unit.content), &mut Vec::new(), keys, &mut found);
+        }
+        let is_prose = |text: &str| text.len() >= FRAGMENT && self.project.lexicon.addresses_model(text);
+        found.retain(|(_, node)| node.text().is_some_and(|text| is_prose(text) || names_text_file(text)));
+        let best = found.iter().map(|&(matched, _)| matched).max()?;
+        let cases = found.iter().filter(|(matched, _)| *matched == best).map(|&(_, node)| (node, self.eval(node, ROOT))).collect();
+        Some(self.cases(cases, false))
+    }
+}
+
+pub fn names_text_file(text: &str) -> bool {
+    text.len() <= MAX_PATTERN_BYTES && !text.contains([' ', '\n']) && matches!(Kind::of(paths::name_of(text)), Some(Kind::Text | Kind::PromptFile))
+}
+
+/// Collects the values of a document whose last key is that of `keys`, each with how many keys match.
+fn values_under<'a>(node: Node<'a>, above: &mut Vec<Word>, keys: &[&str], found: &mut Vec<(usize, Node<'a>)>) {
+    if let Expr::Choice(ids) | Expr::List(ids) = node.expr() {
+        ids.iter().for_each(|&id| values_under(node.at(id), above, keys, found));
+    }
+    for entry in node.expr().entries().iter().filter(|entry| entry.value != Id::NOTHING) {
+        let depth = above.len();
+        above.extend(entry.key.as_deref().unwrap_or_default().split('.').map(Word::of));
+        if above.last().copied() == keys.last().map(|key| Word::of(key)) {
+            found.push((keys.iter().filter(|key| above.contains(&Word::of(key))).count(), node.at(entry.value)));
+        }
+        values_under(node.at(entry.value), above, keys, found);
+        above.truncate(depth);
+    }
+}
+
+fn product(heads: &[String], tails: &[String]) -> Vec<String> {
+    heads.iter().flat_map(|head| tails.iter().map(move |tail| format!("{head}{tail}"))).take(MAX_PATTERNS).collect()
+}

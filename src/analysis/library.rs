@@ -1,0 +1,124 @@
+//! Evaluates calls into libraries, by what the catalog says that they do.
+
+use super::evaluator::{Evaluator, ROOT};
+use super::node::Node;
+use super::value::{Edit, FrameId, NOTHING, V, Value};
+use crate::catalog::models::{Arg, Entry, Role};
+use crate::ir::{Expr, Placeholders};
+
+impl<'a> Evaluator<'_, 'a> {
+    pub(super) fn library_call(&mut self, node: Node<'a>, frame: FrameId, entries: &[&'a Entry]) -> V {
+        if let Some(value) = entries.iter().find_map(|entry| self.operation(node, frame, entry)) {
+            return value;
+        }
+        let receiver = node.receiver().map(|receiver| self.eval(receiver, frame));
+        if let Some(field) = receiver.and_then(|receiver| self.read_by_getter(node, receiver)) {
+            return field;
+        }
+        let mut from: Vec<V> = receiver.into_iter().collect();
+        for entry in entries.iter().filter(|entry| entry.role == Role::Carry) {
+            let args = if entry.pattern.args.is_empty() { node.select(&Arg::All) } else { node.select_all(&entry.pattern.args) };
+            from.extend(args.into_iter().map(|arg| self.eval(arg, frame)));
+        }
+        self.add(Value::Hole { at: node, frame, from })
+    }
+
+    fn read_by_getter(&mut self, call: Node<'a>, receiver: V) -> Option<V> {
+        let name = self.project.language(call.code)?.field_read_by(call.callee_name()).filter(|_| call.values().next().is_none())?;
+        let field = self.field(receiver, &name, call);
+        Some(self.or_configured(field, call))
+    }
+
+    fn operation(&mut self, node: Node<'a>, frame: FrameId, entry: &Entry) -> Option<V> {
+        let args = &entry.pattern.args;
+        let first = || node.select_all(args).first().copied();
+        let nth = |this: &mut Self, index: usize| Some(this.eval(*node.select(args.get(index)?).first()?, frame));
+        let all = |this: &mut Self, skipped: usize| -> Vec<V> {
+            node.select_all(args.get(skipped..).unwrap_or_default()).into_iter().map(|arg| this.eval(arg, frame)).collect()
+        };
+        let edit = match entry.role {
+            Role::Same if node.values().next().is_none() && first().is_none() => return Some(NOTHING),
+            Role::Same => return Some(self.eval(first()?, frame)),
+            Role::Either => {
+                let options = all(self, 0).into_iter().map(|option| self.result_if_function(option, None, node)).collect();
+                return Some(self.choice(options));
+            }
+            Role::Concat => {
+                let pieces = all(self, 0);
+                return Some(self.concat(pieces));
+            }
+            Role::JoinPath => {
+                let pieces = all(self, 0);
+                return Some(self.path_of(node, pieces));
+            }
+            Role::List => {
+                let items = all(self, 0);
+                return Some(self.add(Value::List(items)));
+            }
+            Role::Element => {
+                let items = nth(self, 0)?;
+                return Some(self.element(items, node));
+            }
+            Role::Map => {
+                let (items, function) = (nth(self, 0)?, nth(self, 1)?);
+                let item = self.element(items, node);
+                return Some(self.result_if_function(function, Some(item), node));
+            }
+            Role::Lookup => {
+                let (table, key) = (nth(self, 0)?, nth(self, 1)?);
+                let found = self.index(table, key, node);
+                let found = self.or_configured(found, node);
+                let options = [vec![found], all(self, 2)].concat();
+                return Some(self.choice(options));
+            }
+            Role::Setting => {
+                let key = nth(self, 0)?;
+                let keys = self.patterns(key);
+                let found = keys.iter().map(|key| self.setting(key, node)).collect();
+                let options = [found, all(self, 1)].concat();
+                return Some(self.choice(options));
+            }
+            Role::Load => {
+                let path = self.eval(first()?, frame);
+                return self.load(path, node);
+            }
+            Role::Validate => return self.validated(node, frame, first()?),
+            Role::Trim => Edit::Trim,
+            Role::Dedent => Edit::Dedent,
+            Role::Join => Edit::Join(nth(self, 1).unwrap_or(NOTHING)),
+            Role::Replace => Edit::Replace { old: nth(self, 1)?, new: nth(self, 2)? },
+            Role::FillBraces => self.fill(node, frame, first()?, Placeholders::Braces),
+            Role::FillPercent => self.fill(node, frame, first()?, Placeholders::Percent),
+            Role::FillNamed => self.fill(node, frame, first()?, Placeholders::Named),
+            _ => return None,
+        };
+        let text = self.eval(first()?, frame);
+        Some(self.add(Value::Edit { text, edit }))
+    }
+
+    fn fill(&mut self, call: Node<'a>, frame: FrameId, template: Node<'a>, style: Placeholders) -> Edit<'a> {
+        let others = call.expr().entries().iter().filter(|entry| entry.value != template.id);
+        Edit::Fill(style, others.map(|entry| (entry.key.as_deref(), self.eval(call.at(entry.value), frame))).collect())
+    }
+
+    fn result_if_function(&mut self, value: V, item: Option<V>, at: Node<'a>) -> V {
+        self.map(value, &mut |this, value| match (&this[value], item) {
+            (Value::Function { .. }, _) => this.apply(value, None, item, at),
+            (_, Some(item)) => this.hole(at, vec![item]),
+            (_, None) => value,
+        })
+    }
+
+    /// The one text that a value is, if it is written out.
+    pub fn fixed_text(&self, value: V) -> Option<&'a str> {
+        match self.options(value)[..] {
+            [only] => if let Some(Expr::Text(literal)) = self.literal(only) { Some(literal.text()) } else { None },
+            _ => None,
+        }
+    }
+
+    pub fn fixed_text_of(&mut self, node: Node<'a>) -> Option<&'a str> {
+        let value = self.eval(node, ROOT);
+        self.fixed_text(value)
+    }
+}

@@ -1,0 +1,281 @@
+//! Evaluates fields, subscripts and items.
+
+use super::evaluator::{Evaluator, ROOT, Reach};
+use super::node::{Class, Node};
+use super::value::{FrameId, NOTHING, Origin, V, Value};
+use crate::catalog::models::Role;
+use crate::ir::{Expr, FunctionKind};
+use crate::source::words::Word;
+use crate::syntax::DEFAULT_EXPORT;
+
+impl<'a> Evaluator<'_, 'a> {
+    pub(super) fn read_field(&mut self, node: Node<'a>, base: Node<'a>, name: &'a str, frame: FrameId) -> V {
+        if self.project.workspace.models.knows(name) && self.project.has_role(node, Role::Request) {
+            return self.add(Value::Source(node, Origin::Request));
+        }
+        let base_value = self.eval(base, frame);
+        let is_imported = matches!(base.expr(), Expr::Import(_));
+        let is_data = self.options(base_value).iter().all(|&option| !matches!(self[option], Value::Module { .. }));
+        if is_imported && is_data && name == DEFAULT_EXPORT {
+            return base_value;
+        }
+        let value = self.field(base_value, name, node);
+        let value = self.or_configured(value, node);
+        self.via(node, value)
+    }
+
+    pub fn field(&mut self, base: V, name: &str, at: Node<'a>) -> V {
+        self.map(base, &mut |this, base| {
+            let key = (base, name.to_owned());
+            if let Some(&known) = this.memo.fields.get(&key) {
+                return known;
+            }
+            this.memo.fields.insert(key.clone(), NOTHING);
+            let value = this.field_of(base, name, at);
+            this.memo.fields.insert(key, value);
+            value
+        })
+    }
+
+    fn field_of(&mut self, base: V, name: &str, at: Node<'a>) -> V {
+        match self[base].clone() {
+            Value::Module { .. } => self.module_member(base, name, at),
+            Value::Parameter(parameter) => {
+                let arguments = self.arguments_of(parameter);
+                let passed = self.field(arguments, name, at);
+                // The callers may be out of sight, but the declared type says where else to look.
+                let object = self.typed_object(parameter).filter(|_| self.reach < Reach::Callers || self.weight(passed) == 0);
+                let declared = object.and_then(|object| self.member_of(object, name, at));
+                self.choice([passed].into_iter().chain(declared).collect())
+            }
+            Value::Validated(inner, schema) => self.validated_field(inner, schema, name, at),
+            Value::Checked(inner) => {
+                let field = self.field(inner, name, at);
+                self.add(Value::Checked(field))
+            }
+            Value::Record(node, frame) => match self.member_of(base, name, at) {
+                Some(value) => value,
+                // An entry under a computed key may be the one.
+                None if node.expr().entries().iter().any(|entry| entry.is_computed) => self.entries_of(node, frame),
+                None => self.hole(at, Vec::new()),
+            },
+            Value::Object { .. } | Value::Class(_) => self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, Vec::new())),
+            // The fields of a library's object are often its keyword arguments.
+            Value::Hole { at: call, frame, .. } => match call.callee().and_then(|_| call.entry(|key| key == name)) {
+                Some(value) => self.eval(value, frame),
+                None => self.hole(at, vec![base]),
+            },
+            _ => self.hole(at, vec![base]),
+        }
+    }
+
+    pub(super) fn typed_object(&mut self, parameter: Node<'a>) -> Option<V> {
+        let class = self.class_of_type(parameter.as_parameter()?.declared_type.as_deref()?, parameter)?;
+        Some(self.any_object(class))
+    }
+
+    /// A member that a record, an object or a class is known to have.
+    pub(super) fn member_of(&mut self, owner: V, name: &str, at: Node<'a>) -> Option<V> {
+        match self[owner].clone() {
+            Value::Record(node, frame) => self.entry_of(node, frame, name, at).or_else(|| {
+                let class = self.class_of_record(node, frame)?;
+                self.class_member(class, owner, Some((node, frame)), name, at)
+            }),
+            Value::Object { class, made } => self.class_member(class, owner, made, name, at),
+            Value::Class(class) => {
+                let this = self.any_object(class);
+                let lineage = if self.reach > Reach::Imports { self.project.lineage(class).to_vec() } else { vec![class] };
+                lineage.into_iter().find_map(|class| self.defined_in(class, this, name, at))
+            }
+            _ => None,
+        }
+    }
+
+    fn class_of_record(&mut self, node: Node<'a>, frame: FrameId) -> Option<Class<'a>> {
+        let class = self.eval(node.callee()?, frame);
+        self.options(class).into_iter().find_map(|option| match self[option] {
+            Value::Class(class) | Value::Object { class, .. } => Some(class),
+            _ => None,
+        })
+    }
+
+    fn entry_of(&mut self, node: Node<'a>, frame: FrameId, name: &str, at: Node<'a>) -> Option<V> {
+        // Config is decoded into fields that differ from its keys in letter case.
+        let word = Word::of(name);
+        let mut entries = node.expr().entries().iter().rev();
+        if let Some(entry) = entries.find(|entry| entry.key.as_deref().is_some_and(|key| key == name || Word::of(key) == word)) {
+            return Some(self.eval(node.at(entry.value), frame));
+        }
+        let spreads: Vec<V> = node.spreads().map(|spread| self.eval(spread, frame)).collect();
+        let fields: Vec<V> = spreads.into_iter().map(|spread| self.field(spread, name, at)).collect();
+        (!fields.is_empty()).then(|| self.choice(fields))
+    }
+
+    fn class_member(&mut self, class: Class<'a>, this: V, made: Option<(Node<'a>, FrameId)>, name: &str, at: Node<'a>) -> Option<V> {
+        if self.reach == Reach::Imports {
+            return self.defined_in(class, this, name, at);
+        }
+        let lineage = self.project.lineage(class);
+        let defined = lineage.iter().find_map(|&class| self.defined_in(class, this, name, at));
+        let method = defined.iter().flat_map(|&value| self.options(value)).find_map(|option| match self[option] {
+            Value::Function { node, .. } => node.as_function().filter(|function| function.kind != FunctionKind::Free),
+            _ => None,
+        });
+        let mut values: Vec<V> = Vec::new();
+        if method.is_none() {
+            for &class in lineage.iter() {
+                for store in self.project.field_stores(class, name) {
+                    let frame = self.frame_of_store(store, this, made);
+                    values.push(self.eval(store, frame));
+                }
+            }
+            match made {
+                Some((call, frame)) if values.is_empty() => {
+                    if let Some(given) = given_to(call, class, name) {
+                        return Some(self.eval(given, frame));
+                    }
+                }
+                None if values.is_empty() && self.reach == Reach::Callers && lineage.iter().any(|class| class.field(name).is_some()) => {
+                    let calls = self.project.constructions(class);
+                    let cases = calls.iter().filter_map(|&call| Some((call, self.eval(given_to(call, class, name)?, ROOT))));
+                    let cases = cases.collect();
+                    values.push(self.cases(cases, true));
+                }
+                _ => {}
+            }
+            values.extend(self.declared_object(&lineage, name));
+        }
+        values.extend(defined);
+        let own = (!values.is_empty()).then(|| self.choice(values));
+        let is_abstract = method.is_some_and(|method| method.body.len() <= method.parameters.len() + 4);
+        if made.is_none() && (self.reach == Reach::Callers || is_abstract) { self.with_overrides(class, own, at, name) } else { own }
+    }
+
+    /// An object of the type that a field is declared with, as a container would inject.
+    fn declared_object(&mut self, lineage: &[Class<'a>], name: &str) -> Option<V> {
+        let (class, field) = lineage.iter().find_map(|class| Some((class, class.field(name)?)))?;
+        let inside = class.code.node(crate::ir::Id::NOTHING);
+        let written = field.declared_type.as_deref()?;
+        let class = class.code.class_named(written).or_else(|| self.class_of_type(written, inside))?;
+        Some(self.any_object(class))
+    }
+
+    /// The member as each class below `class` defines it, beside the class's `own`.
+    fn with_overrides(&mut self, class: Class<'a>, own: Option<V>, at: Node<'a>, name: &str) -> Option<V> {
+        let Some(name) = at.expr().name().filter(|own| *own == name) else { return own };
+        let mut cases = Vec::new();
+        for &subclass in self.project.subclasses(class, name).iter() {
+            let this = self.any_object(subclass);
+            for node in [self.project.own_members(subclass, name), self.project.field_stores(subclass, name)].concat() {
+                cases.push((node, self.bound(node, this, at)));
+            }
+        }
+        if cases.is_empty() {
+            return own;
+        }
+        cases.extend(own.map(|own| (at, own)));
+        Some(self.cases(cases, true))
+    }
+
+    fn defined_in(&mut self, class: Class<'a>, this: V, name: &str, at: Node<'a>) -> Option<V> {
+        let values: Vec<V> = self.project.members(class, name).into_iter().map(|member| self.bound(member, this, at)).collect();
+        (!values.is_empty()).then(|| self.choice(values))
+    }
+
+    /// A member as it is read from an object.
+    fn bound(&mut self, member: Node<'a>, this: V, at: Node<'a>) -> V {
+        let Some(function) = member.as_function() else { return self.eval(member, ROOT) };
+        let method = self.add(Value::Function { node: member, closure: ROOT, this: Some(this) });
+        if function.kind == FunctionKind::Getter { self.apply(method, None, None, at) } else { method }
+    }
+
+    pub(super) fn index(&mut self, base: V, key: V, at: Node<'a>) -> V {
+        let key = self.map(key, &mut |this, key| if let Value::Parameter(node) = this[key] { this.arguments_of(node) } else { key });
+        let item = self.map(key, &mut |this, key| match this.literal(key) {
+            Some(Expr::Text(literal)) => this.field(base, literal.text(), at),
+            Some(&Expr::Number(position)) => this.item(base, position, at),
+            _ => this.unknown_entry(base, at),
+        });
+        if item == NOTHING { self.unknown_entry(base, at) } else { item }
+    }
+
+    /// The same value for each key that is not known, so that a table is read only once.
+    fn unknown_entry(&mut self, base: V, at: Node<'a>) -> V {
+        if let Some(&known) = self.memo.fields.get(&(base, String::new())) {
+            return known;
+        }
+        let element = self.element(base, at);
+        self.memo.fields.insert((base, String::new()), element);
+        element
+    }
+
+    fn item(&mut self, base: V, position: f64, at: Node<'a>) -> V {
+        self.map(base, &mut |this, base| match &this[base] {
+            Value::List(items) if position >= 0.0 && items.iter().all(|&item| !matches!(this[item], Value::Splice(_))) => {
+                items.get(position as usize).or(items.last()).copied().unwrap_or(NOTHING)
+            }
+            Value::List(_) | Value::Parameter(_) => this.element(base, at),
+            Value::Hole { .. } | Value::Source(..) => this.hole(at, vec![base]),
+            // A call's first result, where its second is an error.
+            _ => base,
+        })
+    }
+
+    pub(super) fn element(&mut self, base: V, at: Node<'a>) -> V {
+        self.map(base, &mut |this, base| match this[base].clone() {
+            Value::List(items) => {
+                let mut cases = Vec::new();
+                for item in items {
+                    let tag = this.place_of(item).unwrap_or(at);
+                    cases.push((tag, if let Value::Splice(inner) = this[item] { this.unknown_entry(inner, at) } else { item }));
+                }
+                this.cases(cases, false)
+            }
+            Value::Record(node, frame) => this.entries_of(node, frame),
+            Value::Parameter(parameter) => {
+                let arguments = this.arguments_of(parameter);
+                this.unknown_entry(arguments, at)
+            }
+            Value::Object { .. } | Value::Validated(..) => base,
+            // A slice of a text.
+            Value::Literal(_) | Value::Concat(_) | Value::Edit { .. } => base,
+            _ => this.hole(at, vec![base]),
+        })
+    }
+
+    /// Each value of a record, as a case of its own.
+    pub fn entries_of(&mut self, record: Node<'a>, frame: FrameId) -> V {
+        let mut cases = Vec::new();
+        for node in record.values() {
+            let value = self.eval(node, frame);
+            cases.push((node, if let Value::Splice(inner) = self[value] { self.unknown_entry(inner, record) } else { value }));
+        }
+        self.cases(cases, false)
+    }
+
+    pub fn literal(&self, value: V) -> Option<&'a Expr> {
+        if let Value::Literal(node) = self[value] { Some(node.expr()) } else { None }
+    }
+
+    /// Where a value is written or was last read.
+    pub fn place_of(&self, value: V) -> Option<Node<'a>> {
+        match self[value] {
+            Value::Literal(node) | Value::Record(node, _) | Value::Via(node, _) | Value::Parameter(node) => Some(node),
+            Value::Hole { at, .. } | Value::Source(at, _) | Value::Function { node: at, .. } => Some(at),
+            Value::Concat(ref pieces) => pieces.iter().take(4).find_map(|&piece| match self[piece] {
+                Value::Literal(node) | Value::Via(node, _) => Some(node),
+                _ => None,
+            }),
+            _ => None,
+        }
+    }
+}
+
+/// What a construction passes for a field, where the class has no constructor to take it.
+fn given_to<'a>(call: Node<'a>, class: Class<'a>, name: &str) -> Option<Node<'a>> {
+    let records = call.positional().filter(|arg| matches!(arg.expr(), Expr::Record { .. }));
+    std::iter::once(call).chain(records).find_map(|record| record.entry(|key| key == name)).or_else(|| {
+        let mut declared = class.definition.fields.iter().filter(|field| field.declared_type.is_some());
+        call.positional().nth(declared.position(|field| *field.name == *name)?)
+    })
+}

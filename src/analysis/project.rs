@@ -1,0 +1,185 @@
+//! Where names are defined, across the files of a project.
+
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::node::{Class, Code, Node, NodeKey};
+use crate::catalog::lexicon::Lexicon;
+use crate::ir::{Expr, FunctionKind};
+use crate::source::paths;
+use crate::source::words::Word;
+use crate::syntax::{Language, Part, SharedNames, imports};
+use crate::workspace::{File, FileId, Workspace};
+
+/// How many files are searched for a class that is used with no import.
+const MAX_CLASS_FILES: usize = 16;
+
+/// Answers that depend on nothing but the project, so that any thread may work them out first.
+pub struct Cache<K, V>(Mutex<FxHashMap<K, Arc<V>>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Cache(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V> Cache<K, V> {
+    pub fn get(&self, key: K, work_out: impl FnOnce() -> V) -> Arc<V> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = lock().get(&key) {
+            return Arc::clone(known);
+        }
+        let answer = Arc::new(work_out());
+        lock().insert(key, Arc::clone(&answer));
+        answer
+    }
+}
+
+pub struct Project<'a> {
+    pub workspace: &'a Workspace,
+    pub lexicon: &'a Lexicon,
+    imports: Cache<(FileId, String), Vec<FileId>>,
+    shared: Cache<(&'a str, &'a str), Vec<Node<'a>>>,
+    pub(super) callers: Cache<NodeKey, Vec<Node<'a>>>,
+    pub(super) constructions: Cache<(FileId, &'a str), Vec<Node<'a>>>,
+    pub(super) subclasses: Cache<(FileId, &'a str, &'a str), Vec<Class<'a>>>,
+    pub(super) lineages: Cache<(FileId, &'a str), Vec<Class<'a>>>,
+    pub(super) user_literals: Cache<(FileId, Part), FxHashSet<NodeKey>>,
+    pub(super) methods: Cache<(&'a str, &'a str, &'a str), Vec<Node<'a>>>,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(workspace: &'a Workspace, lexicon: &'a Lexicon) -> Project<'a> {
+        Project {
+            workspace,
+            lexicon,
+            imports: Cache::default(),
+            shared: Cache::default(),
+            callers: Cache::default(),
+            constructions: Cache::default(),
+            subclasses: Cache::default(),
+            lineages: Cache::default(),
+            user_literals: Cache::default(),
+            methods: Cache::default(),
+        }
+    }
+
+    /// The top-level code of a file, parsed now if it has not been.
+    pub fn top(&self, file: FileId) -> Option<Code<'a>> {
+        let module = self.workspace.file(file).module().ok()?;
+        Some(Code { file, part: 0, module, unit: &module.top })
+    }
+
+    pub fn language(&self, code: Code) -> Option<Language> {
+        self.workspace.file(code.file).kind.language()
+    }
+
+    /// A test for files whose code can call this code.
+    pub fn same_family(&self, code: Code) -> impl Fn(&File) -> bool + use<> {
+        let family = self.workspace.file(code.file).setting().family;
+        move |file| file.setting().family == family
+    }
+
+    pub fn imported(&self, from: FileId, module: &str) -> Arc<Vec<FileId>> {
+        self.imports.get((from, module.to_owned()), || {
+            let file = self.workspace.file(from);
+            let paths = file.kind.language().map(|language| imports::resolve(self.workspace, language, &file.path, module));
+            paths.iter().flatten().filter_map(|path| self.workspace.find(path)).collect()
+        })
+    }
+
+    /// What a file binds a name to at its top level, and what its functions assign to it.
+    pub fn globals(&self, file: FileId, name: &str) -> Vec<Node<'a>> {
+        let is_mentioned = self.workspace.file(file).words.contains(&Word::of(name)) || name == crate::syntax::DEFAULT_EXPORT;
+        let Some(top) = is_mentioned.then(|| self.top(file)).flatten() else { return Vec::new() };
+        let Some(&value) = top.unit.globals.get(name) else { return top.deferred(None, name) };
+        let mut values = vec![top.node(value)];
+        // Only a variable that starts out empty or as text is worth a search of the file's functions.
+        if matches!(top.unit[value], Expr::Nothing | Expr::Text(_) | Expr::Record { .. }) && name != name.to_uppercase() {
+            for code in top.siblings_with(name) {
+                let stores = code.unit.stores.iter().filter(|store| store.base.is_none() && *store.name == *name);
+                values.extend(stores.map(|store| code.node(store.value)));
+            }
+        }
+        values
+    }
+
+    /// What other files define under a name that needs no import.
+    pub fn shared_names(&self, from: Code<'a>, name: &'a str) -> Arc<Vec<Node<'a>>> {
+        let shared = self.language(from).map_or(SharedNames::Nowhere, Language::shared_names);
+        if shared == SharedNames::Nowhere || (shared == SharedNames::Classes && !name.starts_with(char::is_uppercase)) {
+            return Arc::default();
+        }
+        let folder = paths::folder_of(from.path());
+        self.shared.get((folder, name), || {
+            let (word, same_family) = (Word::of(name), self.same_family(from));
+            let mut files = if shared == SharedNames::Folder {
+                self.workspace.mentioning(word, self.workspace.under(folder), |file| same_family(file) && paths::folder_of(&file.path) == folder)
+            } else {
+                let mut files = self.workspace.mentioning(word, self.workspace.under(""), |file| same_family(file) && paths::stem_of(&file.path) == name);
+                files.sort_by_key(|&file| std::cmp::Reverse(paths::nearness(&self.workspace.file(file).path, folder)));
+                files
+            };
+            if files.is_empty() && shared == SharedNames::Classes {
+                files = self.workspace.mentioning_near(word, from.path(), MAX_CLASS_FILES, same_family);
+            }
+            let mut definitions = files.into_iter().map(|file| self.globals(file, name));
+            definitions.find(|nodes| nodes.first().is_some_and(|node| node.expr().name().is_none() || shared == SharedNames::Folder)).unwrap_or_default()
+        })
+    }
+
+    /// The class as each file that adds to it defines it.
+    pub fn class_pieces(&self, class: Class<'a>, member: &str) -> Vec<Class<'a>> {
+        let mut pieces = vec![class];
+        if self.language(class.code).is_some_and(Language::splits_classes) {
+            let folder = paths::folder_of(class.code.path());
+            let (same_family, member) = (self.same_family(class.code), Word::of(member));
+            let is_beside = |file: &File| same_family(file) && paths::folder_of(&file.path) == folder && file.words.contains(&member);
+            let files = self.workspace.mentioning(Word::of(class.name()), self.workspace.under(folder), is_beside);
+            let others = files.into_iter().filter(|&file| file != class.code.file);
+            pieces.extend(others.filter_map(|file| self.top(file)?.class_named(class.name())));
+        }
+        pieces
+    }
+
+    /// The methods and initial values that a class defines under a name, without its bases.
+    pub fn members(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {
+        let members = self.own_members(class, name);
+        if !members.is_empty() {
+            return members;
+        }
+        self.class_pieces(class, name).into_iter().skip(1).flat_map(|piece| self.own_members(piece, name)).collect()
+    }
+
+    pub fn own_members(&self, piece: Class<'a>, name: &str) -> Vec<Node<'a>> {
+        let fields = piece.definition.fields.iter().filter(|field| *field.name == *name);
+        let values = fields.filter_map(|field| Some(piece.code.node(field.value?)));
+        values.chain(piece.code.deferred(Some(piece.name()), name)).collect()
+    }
+
+    /// What the methods of a class write to one of its fields.
+    pub fn field_stores(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {
+        let implicit = self.language(class.code).is_some_and(Language::has_implicit_this);
+        let mut values = Vec::new();
+        for code in self.class_pieces(class, name).into_iter().flat_map(|piece| piece.code.siblings_with(name)) {
+            for store in code.unit.stores.iter().filter(|store| *store.name == *name) {
+                let on_this = store.base.map_or(implicit, |base| matches!(code.unit[base], Expr::This));
+                let value = code.node(store.value);
+                if on_this && value.class().is_some_and(|owner| owner.name() == class.name()) {
+                    values.push(value);
+                }
+            }
+        }
+        values
+    }
+
+    pub fn constructors(&self, class: Class<'a>) -> Vec<Node<'a>> {
+        let members = class.definition.fields.iter().filter_map(|field| Some(class.code.node(field.value?)));
+        let deferred = class.code.module.deferred.iter().zip(1..);
+        let deferred = deferred.filter(|(function, _)| function.is_constructor && function.class.as_deref() == Some(class.name()));
+        let all = members.chain(deferred.filter_map(|(_, part)| class.code.sibling(part).own_function()));
+        all.filter(|node| node.as_function().is_some_and(|function| function.kind == FunctionKind::Constructor)).collect()
+    }
+}

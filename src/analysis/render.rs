@@ -1,0 +1,337 @@
+//! Writes one prompt out as source-mapped text.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::evaluator::Evaluator;
+use super::node::{Node, NodeKey};
+use super::value::{Edit, V, Value};
+use super::variants::FRAGMENT;
+use crate::ir::{Expr, Placeholders};
+use crate::prompt::placeholders::{self, Key};
+use crate::prompt::{Form, Hole, MAX_RESOLVED_BYTES, Piece, PromptText};
+use crate::source::Literal;
+
+/// Past this many pieces or bytes, a value that comes up again is referred to rather than repeated.
+const SHARED_PIECES: usize = 16;
+const SHARED_BYTES: usize = 200;
+/// How many cases that are no prompts of their own may be alternatives within one.
+pub const MAX_ALTERNATIVES: usize = 100;
+/// How many of the places that a text passes through are kept, from each end.
+const PLACES_KEPT: usize = 4;
+
+/// A literal in a prompt.
+pub struct Written<'a> {
+    pub node: Node<'a>,
+    pub chars: usize,
+    /// Where it is read and passed on, from the use inward, short of shared wrappers.
+    pub trail: Vec<Node<'a>>,
+}
+
+pub struct Rendered<'a> {
+    pub text: PromptText,
+    pub literals: Vec<Written<'a>>,
+}
+
+struct Renderer<'e, 'p, 'a> {
+    evaluator: &'e mut Evaluator<'p, 'a>,
+    selection: &'e [NodeKey],
+    pieces: Vec<Piece>,
+    forms: Vec<Form>,
+    literals: Vec<Written<'a>>,
+    bytes: usize,
+    shared: FxHashMap<V, usize>,
+    trail: Vec<Node<'a>>,
+    /// Where in the trail the last wrapper was left.
+    trail_start: usize,
+    /// The fills and replacements that apply to the text being written, innermost last.
+    edits: Vec<V>,
+    /// What follows each item of the list being written.
+    separator: Option<V>,
+    last_separator: Option<usize>,
+}
+
+pub fn render<'a>(evaluator: &mut Evaluator<'_, 'a>, value: V, selection: &[NodeKey], site: Node<'a>) -> Rendered<'a> {
+    let mut renderer = Renderer {
+        evaluator,
+        selection,
+        pieces: Vec::new(),
+        forms: Vec::new(),
+        literals: Vec::new(),
+        bytes: 0,
+        shared: FxHashMap::default(),
+        trail: vec![site],
+        trail_start: 0,
+        edits: Vec::new(),
+        separator: None,
+        last_separator: None,
+    };
+    let whole = renderer.value(value);
+    renderer.forms.push(Form::Sequence(vec![whole]));
+    let text = PromptText::new(renderer.pieces, renderer.forms);
+    if text.chars() > MAX_RESOLVED_BYTES {
+        renderer.evaluator.cut_short.get_or_insert(site);
+    }
+    Rendered { text, literals: renderer.literals }
+}
+
+impl<'a> Renderer<'_, '_, 'a> {
+    fn form(&mut self, form: Form) -> usize {
+        self.forms.push(form);
+        self.forms.len() - 1
+    }
+
+    fn piece(&mut self, piece: Piece) -> usize {
+        self.bytes += if let Piece::Text(_, literal) = &piece { literal.text().len() } else { 1 };
+        self.pieces.push(piece);
+        self.form(Form::Segment(self.pieces.len() - 1))
+    }
+
+    fn empty(&mut self) -> usize {
+        self.form(Form::Sequence(Vec::new()))
+    }
+
+    fn value(&mut self, value: V) -> usize {
+        if let Some(&form) = self.shared.get(&value) {
+            return form;
+        }
+        if !self.evaluator.descend() {
+            self.evaluator.cut_short.get_or_insert(self.trail[0]);
+            return self.empty();
+        }
+        // A value that holds itself, by way of a recursive wrapper, adds nothing the second time.
+        let empty = self.empty();
+        self.shared.insert(value, empty);
+        let (pieces, bytes, forms) = (self.pieces.len(), self.bytes, self.forms.len());
+        let form = self.write(value);
+        if self.pieces.len() - pieces >= SHARED_PIECES || self.bytes - bytes >= SHARED_BYTES || self.forms.len() - forms >= SHARED_BYTES {
+            self.shared.insert(value, form);
+        } else {
+            self.shared.remove(&value);
+        }
+        self.evaluator.ascend();
+        form
+    }
+
+    fn each(&mut self, values: Vec<V>) -> Vec<usize> {
+        values.into_iter().map(|value| self.value(value)).collect()
+    }
+
+    fn write(&mut self, value: V) -> usize {
+        let form = match self.evaluator[value].clone() {
+            Value::Literal(node) => return self.literal(node),
+            Value::Glue(node, text) => return self.glue(node, text),
+            Value::Via(node, _) if self.evaluator.weight(value) == 0 => return self.hole(node, value),
+            Value::Via(node, inner) => {
+                self.trail.push(node);
+                let form = self.value(inner);
+                self.trail.pop();
+                return form;
+            }
+            Value::Concat(pieces) => Form::Sequence(self.with_separator(None, |this| this.each(pieces))),
+            Value::Choice(options) => Form::Alternatives(self.each(options)),
+            Value::Cases { cases, are_users } => return self.cases(value, cases, are_users),
+            Value::List(items) if self.separator.is_some() => Form::Sequence(items.into_iter().flat_map(|item| self.item(item)).collect()),
+            Value::List(_) => {
+                let line_break = self.evaluator.add(Value::Glue(self.trail[0], "\n"));
+                return self.joined(line_break, |this| this.write(value));
+            }
+            Value::Edit { text, edit } => return self.edited(value, text, edit),
+            Value::Hole { at, .. } | Value::Source(at, _) => return self.hole(at, value),
+            Value::Checked(_) => return self.hole(self.trail[self.trail.len() - 1], value),
+            _ => {
+                let operands = self.evaluator.operands(value);
+                Form::Sequence(self.each(operands))
+            }
+        };
+        self.form(form)
+    }
+
+    fn cases(&mut self, value: V, cases: Vec<(Node<'a>, V)>, are_users: bool) -> usize {
+        let outer_start = self.trail_start;
+        if are_users {
+            self.trail_start = self.trail.len();
+        }
+        let form = match self.evaluator.selected(value, self.selection) {
+            Some(case) => self.value(case),
+            None if self.evaluator.weight(value) < FRAGMENT => self.hole(self.trail[self.trail.len() - 1], value),
+            None => {
+                if cases.len() > MAX_ALTERNATIVES {
+                    self.evaluator.cut_short.get_or_insert(self.trail[0]);
+                }
+                let alternatives = self.each(cases.into_iter().take(MAX_ALTERNATIVES).map(|(_, case)| case).collect());
+                self.form(Form::Alternatives(alternatives))
+            }
+        };
+        self.trail_start = outer_start;
+        form
+    }
+
+    fn with_separator<T>(&mut self, separator: Option<V>, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.separator, separator);
+        let written = write(self);
+        self.separator = outer;
+        written
+    }
+
+    fn joined(&mut self, separator: V, write: impl FnOnce(&mut Self) -> usize) -> usize {
+        self.last_separator = None;
+        let form = self.with_separator(Some(separator), write);
+        if let Some(Piece::Text(_, literal)) = self.last_separator.take().and_then(|last| self.pieces.get_mut(last)) {
+            *literal = Literal::default();
+        }
+        form
+    }
+
+    /// An item of a list and the separator after it.
+    fn item(&mut self, item: V) -> Vec<usize> {
+        if matches!(self.evaluator[item], Value::Splice(_)) {
+            return vec![self.value(item)];
+        }
+        let (separator, before) = (self.separator, self.forms.len());
+        self.with_separator(None, |this| {
+            let mut forms = vec![this.value(item)];
+            if forms[0] < before || this.forms[before..].iter().any(|form| matches!(form, Form::Segment(_))) {
+                let start = this.pieces.len();
+                forms.extend(separator.map(|separator| this.value(separator)));
+                this.last_separator = (this.pieces.len() > start).then(|| this.pieces.len() - 1);
+            }
+            forms
+        })
+    }
+
+    fn edited(&mut self, value: V, text: V, edit: Edit<'a>) -> usize {
+        let start = self.pieces.len();
+        let form = match edit {
+            Edit::Join(separator) => return self.joined(separator, |this| this.value(text)),
+            Edit::Trim | Edit::Dedent => self.value(text),
+            Edit::Fill(..) | Edit::Replace { .. } => {
+                self.edits.push(value);
+                let form = self.value(text);
+                self.edits.pop();
+                form
+            }
+        };
+        match edit {
+            Edit::Trim => trim(&mut self.pieces[start..]),
+            Edit::Dedent => dedent(&mut self.pieces[start..]),
+            _ => {}
+        }
+        form
+    }
+
+    fn glue(&mut self, node: Node<'a>, text: &str) -> usize {
+        let mut literal = Literal::default();
+        literal.push_decoded(text, node.location().span);
+        self.piece(Piece::Text(node.location().source, literal))
+    }
+
+    fn literal(&mut self, node: Node<'a>) -> usize {
+        let (form, text) = match node.expr() {
+            Expr::Text(literal) => (self.stretch(node, literal, 0..literal.text().len(), self.edits.len()), literal.text().to_owned()),
+            Expr::Number(number) => (self.glue(node, &number.to_string()), number.to_string()),
+            Expr::Bool(flag) => return self.glue(node, &flag.to_string()),
+            _ => return self.empty(),
+        };
+        if !text.trim().is_empty() {
+            let trail = &self.trail[self.trail_start..];
+            let kept = trail.iter().enumerate().filter(|&(index, _)| index < PLACES_KEPT || index + PLACES_KEPT >= trail.len());
+            self.literals.push(Written { node, chars: text.chars().count(), trail: kept.map(|(_, &node)| node).collect() });
+        }
+        form
+    }
+
+    /// A stretch of a literal, with the outermost `edits` still to be applied to it.
+    fn stretch(&mut self, node: Node<'a>, literal: &Literal, range: Range<usize>, edits: usize) -> usize {
+        let text = &literal.text()[range.clone()];
+        let Some((depth, spots)) = (0..edits).rev().map(|depth| (depth, self.spots(self.edits[depth], text))).find(|(_, spots)| !spots.is_empty()) else {
+            return self.piece(Piece::Text(node.location().source, literal.slice(range)));
+        };
+        let (mut forms, mut done) = (Vec::new(), range.start);
+        for (spot, filling) in spots {
+            forms.push(self.stretch(node, literal, done..range.start + spot.start, depth));
+            let written = range.start + spot.start..range.start + spot.end;
+            done = written.end;
+            let Some(filling) = filling else { continue };
+            let inner_edits = self.edits.split_off(depth);
+            let name = text[spot].trim_matches(|c: char| !c.is_alphanumeric() && c != '_');
+            forms.push(match self.evaluator.place_of(filling).filter(|_| self.evaluator.weight(filling) == 0) {
+                Some(place) => {
+                    let location = node.code.module.source.at(literal.source_span(written));
+                    let hole = self.evaluator.describe(place, filling);
+                    let is_name = name.len() > 1 && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+                    self.piece(Piece::Hole(Hole { name: if is_name { name.to_owned() } else { hole.name }, location, ..hole }))
+                }
+                None => self.value(filling),
+            });
+            self.edits.extend(inner_edits);
+        }
+        forms.push(self.stretch(node, literal, done..range.end, depth));
+        self.form(Form::Sequence(forms))
+    }
+
+    /// The ranges of a text that an edit takes out, each with what it puts there.
+    fn spots(&mut self, edit: V, text: &str) -> Vec<(Range<usize>, Option<V>)> {
+        match self.evaluator[edit].clone() {
+            Value::Edit { edit: Edit::Replace { old, new }, .. } => {
+                let old = self.evaluator.fixed_text(old).filter(|old| old.len() > 2);
+                old.into_iter().flat_map(|old| text.match_indices(old)).map(|(at, old)| (at..at + old.len(), Some(new))).collect()
+            }
+            Value::Edit { edit: Edit::Fill(style, args), .. } => {
+                let spot = |found: placeholders::Placeholder| match found.key {
+                    Key::Escape if style != Placeholders::Named => Some((found.range.start + 1..found.range.end, None)),
+                    key => Some((found.range, Some(self.evaluator.filling(&key, &args)?))),
+                };
+                placeholders::find(text, style).into_iter().filter_map(spot).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn hole(&mut self, node: Node<'a>, value: V) -> usize {
+        // An empty text or list leaves no hole.
+        if self.evaluator.is_blank(value) {
+            return match self.evaluator[value] {
+                Value::Via(_, inner) => self.value(inner),
+                _ => self.empty(),
+            };
+        }
+        let hole = self.evaluator.describe(node, value);
+        self.piece(Piece::Hole(hole))
+    }
+}
+
+fn trim(pieces: &mut [Piece]) {
+    for piece in pieces.iter_mut() {
+        let Piece::Text(_, literal) = piece else { break };
+        *literal = literal.slice(literal.text().len() - literal.text().trim_start().len()..literal.text().len());
+        if !literal.text().is_empty() {
+            break;
+        }
+    }
+    for piece in pieces.iter_mut().rev() {
+        let Piece::Text(_, literal) = piece else { break };
+        *literal = literal.slice(0..literal.text().trim_end().len());
+        if !literal.text().is_empty() {
+            break;
+        }
+    }
+}
+
+fn dedent(pieces: &mut [Piece]) {
+    let whole: String = pieces.iter().map(|piece| if let Piece::Text(_, literal) = piece { literal.text() } else { "_" }).collect();
+    let margin = crate::source::common_margin(&whole);
+    let mut begins_line = true;
+    for piece in pieces {
+        begins_line = match piece {
+            Piece::Text(_, literal) if literal.text().is_empty() => begins_line,
+            Piece::Text(_, literal) => {
+                let ends_line = literal.text().ends_with('\n');
+                *literal = literal.without_margin(margin, begins_line);
+                ends_line
+            }
+            Piece::Hole(_) => false,
+        };
+    }
+}

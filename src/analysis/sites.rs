@@ -1,0 +1,227 @@
+//! Finds the places where text takes the system role or the user role.
+
+use rustc_hash::FxHashSet;
+
+use super::node::{Code, Node};
+use super::project::Project;
+use crate::catalog::models::{Arg, Role};
+use crate::catalog::names::NAMES;
+use crate::ir::{Expr, Id};
+use crate::source::{Location, paths};
+use crate::syntax::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// Only a name says that the text is a system prompt.
+    Name,
+    /// It is passed under such a name, but to something that may add to it.
+    Keyword,
+    /// A message with the system role, that may be only a notice in a chat window.
+    Message,
+    Role,
+}
+
+pub struct Site<'a> {
+    pub node: Node<'a>,
+    pub location: Location,
+    /// What is joined to make the prompt.
+    pub texts: Vec<Node<'a>>,
+    pub evidence: Evidence,
+    pub why: String,
+}
+
+fn site<'a>(node: Node<'a>, texts: Vec<Node<'a>>, evidence: Evidence, why: String) -> Site<'a> {
+    Site { node, location: node.location(), texts, evidence, why }
+}
+
+/// The role of a message and its content, in any of the ways that a message is written.
+pub fn message<'a>(node: Node<'a>, is_role: &dyn Fn(Node<'a>) -> bool) -> Option<Node<'a>> {
+    let (is_role_key, is_content_key) = (|key: &str| NAMES.role_keys.has(key), |key: &str| NAMES.content_keys.has(key));
+    let is_content = |content: &Node| !matches!(content.expr(), Expr::Number(_) | Expr::Bool(_)) && content.text().is_none_or(|text| !is_single_word(text));
+    let own_key = |wanted: &dyn Fn(&str) -> bool| node.expr().entries().iter().any(|entry| entry.key.as_deref().is_some_and(wanted));
+    match node.expr() {
+        Expr::List(items) if items.len() == 2 && is_role(node.at(items[0])) => Some(node.at(items[1])).filter(is_content),
+        Expr::Record { .. } | Expr::Call { .. } if own_key(&|key| is_role_key(key) || is_content_key(key)) => {
+            let first = node.positional().next().filter(|_| matches!(node.expr(), Expr::Call { .. }));
+            let role = NAMES.role_keys.words().iter().find_map(|&word| node.select(&Arg::Keyword(vec![word])).pop());
+            role.or(first).filter(|&role| is_role(role))?;
+            let content = NAMES.content_keys.words().iter().find_map(|&word| node.entry(|key| crate::source::words::Word::of(key) == word));
+            content.or(first.filter(|_| role.is_some())).filter(is_content)
+        }
+        Expr::Call { .. } => {
+            let name = node.callee_name();
+            if is_role_key(name) || is_content_key(name) {
+                let set = |wanted: &dyn Fn(&str) -> bool| node.chain().find(|call| wanted(call.callee_name()))?.positional().next();
+                if set(&is_role_key).is_some_and(is_role) {
+                    return set(&is_content_key);
+                }
+            }
+            let mut rest = node.positional().skip_while(|&arg| !is_role(arg)).skip(1);
+            rest.next().filter(is_content).filter(|_| node.positional().count() <= 4)
+        }
+        _ => None,
+    }
+}
+
+fn is_single_word(text: &str) -> bool {
+    text.is_ascii() && !text.contains([' ', '.'])
+}
+
+fn is_role<'a>(node: Node<'a>, says_so: &dyn Fn(&str, Option<bool>) -> bool, depth: usize) -> bool {
+    let inner = |id: Id| depth > 0 && is_role(node.at(id), says_so, depth - 1);
+    match node.expr() {
+        Expr::Text(literal) => says_so(literal.text(), None),
+        Expr::Variable { name, value } => value.map_or_else(|| says_so(name, Some(false)), inner) || (value.is_some() && says_so(name, Some(false))),
+        Expr::Field { base, name } => says_so(name, Some(true)) || (NAMES.unwrapping_names.has(name) && inner(*base)),
+        Expr::Choice(options) => options.iter().any(|&id| inner(id)),
+        // As in `"system".to_string()` and `Some(Role::System)`.
+        Expr::Call { args, .. } => match &args[..] {
+            [] => node.receiver().is_some_and(|receiver| inner(receiver.id)),
+            [only] => NAMES.unwrapping_names.has(node.callee_name()) && inner(only.value),
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+pub fn is_system_role(node: Node) -> bool {
+    is_role(node, &|name, is_member| is_member.map_or_else(|| NAMES.is_system_role(name), |is_member| NAMES.is_role_constant(name, is_member)), 4)
+}
+
+pub fn is_user_role(node: Node) -> bool {
+    is_role(node, &|name, is_member| NAMES.is_role_among(name, &NAMES.user_roles) && (is_member != Some(false) || name != "user"), 4)
+}
+
+impl<'a> Project<'a> {
+    pub fn system_sites(&self, code: Code<'a>) -> Vec<Site<'a>> {
+        let mut sites = Vec::new();
+        for node in code.nodes().filter(|node| matches!(node.expr(), Expr::Record { .. } | Expr::Call { .. } | Expr::List(_))) {
+            let before = sites.len();
+            self.modelled_sites(node, &mut sites);
+            if sites.len() == before {
+                sites.extend(self.message_site(node));
+                self.keyed_sites(node, &mut sites);
+            }
+        }
+        let mut sites = merge_messages(code, sites);
+        self.declared_sites(code, &mut sites);
+        for binding in code.unit.bindings.iter().filter(|binding| NAMES.says_system_prompt(&binding.name)) {
+            let (node, why) = (code.node(binding.value), format!("the name `{}` says so", binding.name));
+            sites.push(Site { location: code.module.source.at(binding.span), ..site(node, vec![node], Evidence::Name, why) });
+        }
+        sites.retain(|site| !self.is_left_out(site.node));
+        sites
+    }
+
+    fn modelled_sites(&self, node: Node<'a>, sites: &mut Vec<Site<'a>>) {
+        let Some(callee) = node.callee() else { return };
+        if matches!(callee.expr(), Expr::Field { name, .. } if !self.workspace.models.knows(name)) {
+            return;
+        }
+        let mut texts: Vec<Node> = Vec::new();
+        for entry in self.matches(node, |role| role == Role::System) {
+            for text in node.select_all(&entry.pattern.args) {
+                if texts.iter().all(|known| known.id != text.id) {
+                    texts.push(text);
+                }
+            }
+        }
+        if !texts.is_empty() {
+            sites.push(site(node, texts, Evidence::Role, format!("`{}` sends it in the system role", node.callee_name())));
+        }
+    }
+
+    fn message_site(&self, node: Node<'a>) -> Option<Site<'a>> {
+        let content = message(node, &is_system_role)?;
+        let file = self.workspace.file(node.code.file);
+        let role = node.entry(|key| key.eq_ignore_ascii_case("role"));
+        let is_certain = role.is_some()
+            && node.entry(|key| NAMES.notice_keys.has(key)).is_none()
+            && NAMES.model_words.words().iter().any(|word| file.words.contains(word));
+        let evidence = if is_certain { Evidence::Role } else { Evidence::Message };
+        Some(site(node, vec![content], evidence, "it is the content of a message with the system role".into()))
+    }
+
+    /// Entries such as `system_prompt=…`, and records whose label names a system prompt.
+    fn keyed_sites(&self, node: Node<'a>, sites: &mut Vec<Site<'a>>) {
+        let is_code = self.language(node.code).is_some();
+        for entry in node.expr().entries() {
+            let (Some(key), value) = (entry.key.as_deref(), node.at(entry.value)) else { continue };
+            let label = value.text().or(value.expr().name()).filter(|label| NAMES.label_keys.has(key) && NAMES.says_system_prompt(label));
+            let (text, evidence) = if NAMES.says_system_prompt(key) {
+                (Some(value), if is_code { Evidence::Keyword } else { Evidence::Name })
+            } else if NAMES.is_system_key(key) && !is_code {
+                (Some(value), Evidence::Name)
+            } else if NAMES.is_system_key(key) {
+                (node.entry(|key| NAMES.request_keys.has(key)).map(|_| value), Evidence::Message)
+            } else {
+                (label.and_then(|_| node.entry(|key| NAMES.content_keys.has(key))), Evidence::Name)
+            };
+            let Some(text) = text else { continue };
+            let why = format!("it is given as `{}`", label.unwrap_or(key));
+            sites.push(Site { location: node.code.module.source.at(entry.key_span), ..site(node, vec![text], evidence, why) });
+        }
+    }
+
+    /// Annotations, docstrings and whole files.
+    fn declared_sites(&self, code: Code<'a>, sites: &mut Vec<Site<'a>>) {
+        for function in &code.unit.functions {
+            for annotation in function.annotations.iter().map(|&id| code.node(id)) {
+                let Some(entry) = self.annotation_matches(annotation, Role::System).pop() else { continue };
+                let texts = if entry.pattern.args.is_empty() { vec![code.node(function.id)] } else { annotation.select_all(&entry.pattern.args) };
+                sites.push(site(annotation, texts, Evidence::Role, "an annotation gives it the system role".into()));
+            }
+        }
+        for (class, doc) in code.unit.classes.iter().filter_map(|class| Some((class, code.node(class.doc?)))) {
+            if class.bases.iter().any(|&base| self.has_role(code.node(base), Role::SystemDoc)) {
+                sites.push(site(doc, vec![doc], Evidence::Role, "the library sends this docstring in the system role".into()));
+            }
+        }
+        for text in code.unit.system_texts.iter().map(|&id| code.node(id)) {
+            let why = format!("it is the system text of a {} file", code.module.format.unwrap_or("prompt"));
+            sites.push(site(text, vec![text], Evidence::Role, why));
+        }
+        let (content, kind) = (code.node(code.unit.content), self.workspace.file(code.file).kind);
+        if matches!(kind, Kind::Text | Kind::Data(_)) && crate::workspace::is_named_system_prompt(code.path()) {
+            sites.push(site(content, vec![content], Evidence::Name, format!("the file is named `{}`", paths::name_of(code.path()))));
+        }
+    }
+
+    /// The texts that a unit sends in the user role.
+    pub fn user_texts(&self, code: Code<'a>) -> Vec<Node<'a>> {
+        let mut texts = Vec::new();
+        for node in code.nodes() {
+            texts.extend(message(node, &is_user_role));
+            if node.callee().is_some() {
+                texts.extend(self.matches(node, |role| role == Role::User).iter().flat_map(|entry| node.select_all(&entry.pattern.args)));
+            }
+        }
+        texts
+    }
+}
+
+/// A message that is updated later counts only as it ends up, and the system messages of one list
+/// make one prompt.
+fn merge_messages<'a>(code: Code<'a>, mut sites: Vec<Site<'a>>) -> Vec<Site<'a>> {
+    let is_message = |site: &Site| site.evidence >= Evidence::Message;
+    let mut outdated = FxHashSet::default();
+    for later in sites.iter().filter(|site| is_message(site)) {
+        let extends = |text: &Node| matches!(text.expr(), Expr::Append { .. });
+        for earlier in later.node.spreads().map(Node::behind_variables).filter(|_| later.texts.iter().any(extends)) {
+            outdated.insert(if let Expr::Index { base, .. } = *earlier.expr() { earlier.at(base).first_item().unwrap_or(earlier).id } else { earlier.id });
+        }
+    }
+    if sites.len() > 1 {
+        for list in code.nodes() {
+            let Expr::List(items) = list.expr() else { continue };
+            let position = |&id: &Id| sites.binary_search_by_key(&id, |site| site.node.id).ok().filter(|&at| is_message(&sites[at]));
+            let members: Vec<usize> = items.iter().filter_map(position).filter(|&at| sites[at].node.expr().entries().len() <= 2).collect();
+            for &member in members.iter().skip(1) {
+                let texts = std::mem::take(&mut sites[member].texts);
+                sites[members[0]].texts.extend(texts);
+            }
+        }
+    }
+    sites.retain(|site| !site.texts.is_empty() && !(is_message(site) && outdated.contains(&site.node.id)));
+    sites
+}

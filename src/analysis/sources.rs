@@ -1,0 +1,126 @@
+//! Where outside data enters a program, and what makes it safe.
+
+use super::access::type_names;
+use super::evaluator::Evaluator;
+use super::node::{Class, Node};
+use super::project::Project;
+use super::value::{FrameId, Origin, Schema, V, Value};
+use crate::catalog::models::{Entry, Role};
+use crate::catalog::names::NAMES;
+use crate::ir::{Expr, Id, ParameterKind};
+
+pub fn origin_of(role: Role) -> Option<Origin> {
+    match role {
+        Role::Output => Some(Origin::ModelOutput),
+        Role::Retrieval => Some(Origin::Retrieval),
+        Role::Request => Some(Origin::Request),
+        _ => None,
+    }
+}
+
+impl<'a> Evaluator<'_, 'a> {
+    pub(super) fn source_of_call(&mut self, call: Node<'a>, entries: &[&Entry]) -> Option<V> {
+        let origin = entries.iter().filter_map(|entry| origin_of(entry.role)).max()?;
+        Some(self.add(Value::Source(call, origin)))
+    }
+
+    pub(super) fn checked_by(&mut self, call: Node<'a>, frame: FrameId, entries: &[&Entry]) -> Option<V> {
+        entries.iter().find(|entry| entry.role == Role::Check && !entry.pattern.args.is_empty()).and_then(|entry| {
+            let inputs: Vec<V> = call.select_all(&entry.pattern.args).into_iter().map(|arg| self.eval(arg, frame)).collect();
+            let result = (!inputs.is_empty()).then(|| self.hole(call, inputs))?;
+            Some(self.add(Value::Checked(result)))
+        })
+    }
+
+    /// The parameter of a request handler or of a tool, as the data that it is given.
+    pub(super) fn parameter_source(&mut self, node: Node<'a>) -> Option<V> {
+        let (parameter, function) = (node.as_parameter()?, node.enclosing()?);
+        let project = self.project;
+        let declared = parameter.declared_type.as_deref();
+        let origin = if self.tools.contains(&function.key()) {
+            Origin::ToolArgument
+        } else if project.is_annotated(node, &parameter.annotations, Role::Request)
+            || project.is_annotated(node, &function.as_function()?.annotations, Role::Request)
+            || declared.is_some_and(|declared| project.type_has_role(node, declared, Role::RequestType))
+        {
+            Origin::Request
+        } else {
+            return None;
+        };
+        if project.is_filled_by_framework(node) {
+            return None;
+        }
+        let class = declared.and_then(|declared| self.class_of_type(declared, node));
+        if is_fixed(node, declared, class, parameter.annotations.iter().chain(&parameter.default)) {
+            return Some(self.hole(node, Vec::new()));
+        }
+        let source = self.add(Value::Source(node, origin));
+        Some(class.map_or(source, |class| self.add(Value::Validated(source, Schema::Class(class)))))
+    }
+
+    /// The `data` as the schema that the call is made on accepts it.
+    pub(super) fn validated(&mut self, call: Node<'a>, frame: FrameId, data: Node<'a>) -> Option<V> {
+        let schema = self.eval(call.receiver()?, frame);
+        let schema = self.options(schema).into_iter().find_map(|option| match self[option] {
+            Value::Class(class) => Some(Schema::Class(class)),
+            Value::Hole { at, .. } => {
+                let mut args = at.chain().flat_map(Node::positional).map(Node::behind_variables);
+                args.find(|arg| matches!(arg.expr(), Expr::Record { .. })).map(Schema::Fields)
+            }
+            _ => None,
+        })?;
+        let data = self.eval(data, frame);
+        Some(self.add(Value::Validated(data, schema)))
+    }
+
+    pub(super) fn validated_field(&mut self, data: V, schema: Schema<'a>, name: &str, at: Node<'a>) -> V {
+        let mut inner = None;
+        let is_limited = match schema {
+            Schema::Fields(fields) => match fields.entry(|key| key == name) {
+                Some(validator) => {
+                    let path = self.project.access_path(validator);
+                    path.iter().any(|step| NAMES.fixed_types.has(step.name) || NAMES.constraints.has(step.name))
+                }
+                // The result may hold the accepted object under a key of its own.
+                None => return self.add(Value::Validated(data, schema)),
+            },
+            Schema::Class(class) => {
+                let lineage = self.project.lineage(class);
+                lineage.iter().find_map(|class| Some((class.code, class.field(name)?))).is_some_and(|(code, field)| {
+                    let (declared, owner) = (field.declared_type.as_deref(), code.node(Id::NOTHING));
+                    inner = declared.and_then(|declared| self.class_of_type(declared, owner));
+                    is_fixed(owner, declared, inner, field.annotations.iter().chain(&field.value))
+                })
+            }
+        };
+        if is_limited {
+            return self.hole(at, Vec::new());
+        }
+        let field = self.field(data, name, at);
+        inner.map_or(field, |class| self.add(Value::Validated(field, Schema::Class(class))))
+    }
+}
+
+/// Whether a declaration limits a value to numbers, a fixed set or a pattern.
+fn is_fixed<'i>(owner: Node, declared: Option<&str>, class: Option<Class>, mut details: impl Iterator<Item = &'i Id>) -> bool {
+    let names: Vec<&str> = type_names(declared.unwrap_or_default()).filter_map(|name| name.rsplit('.').next()).collect();
+    let is_literal_union = declared.is_some_and(|declared| declared.trim_start_matches([':', ' ', '|']).starts_with(['"', '\'']) && declared.contains('|'));
+    let constrains = |&id: &Id| {
+        let detail = owner.at(id);
+        NAMES.constraints.has(detail.callee_name()) || detail.entry(|key| NAMES.constraints.has(key)).is_some()
+    };
+    let is_number = names.iter().any(|name| NAMES.fixed_types.has(name)) && !names.iter().any(|name| NAMES.text_types.has(name));
+    let is_constrained = names.iter().any(|name| NAMES.constraints.has(name));
+    is_number || is_constrained || is_literal_union || class.is_some_and(|class| class.definition.is_enum) || details.any(constrains)
+}
+
+impl<'a> Project<'a> {
+    /// Whether a handler's parameter is a context or a dependency, rather than data.
+    pub fn is_filled_by_framework(&self, node: Node<'a>) -> bool {
+        let Some(parameter) = node.as_parameter() else { return true };
+        let declared = type_names(parameter.declared_type.as_deref().unwrap_or_default()).flat_map(|name| name.split('.'));
+        let details = parameter.annotations.iter().chain(&parameter.default).map(|&id| node.at(id).callee_name());
+        let name = Some(&*parameter.name).filter(|_| parameter.declared_type.is_none() && parameter.kind == ParameterKind::Single);
+        declared.chain(details).chain(name).any(|name| NAMES.context_parameters.has(name))
+    }
+}

@@ -1,0 +1,208 @@
+//! Who uses a function or a class. Only files that mention its name are parsed to find out.
+
+use std::sync::Arc;
+
+use super::evaluator::{Evaluator, ROOT, Reach};
+use super::node::{Class, Code, Node};
+use super::project::Project;
+use super::value::Value;
+use crate::ir::{Expr, FunctionKind};
+use crate::source::paths;
+use crate::source::words::{self, Word};
+use crate::syntax::DEFAULT_EXPORT;
+use crate::workspace::{File, FileId};
+
+const MAX_LINEAGE: usize = 12;
+/// A method called on something of unknown type is looked up by its name alone, if few enough
+/// files close by mention that name, and few enough classes define it.
+const MAX_FILES_FOR_PLAIN_NAME: usize = 10;
+const MAX_FILES_FOR_COMPOUND_NAME: usize = 40;
+const MAX_NAMESAKES: usize = 6;
+
+impl<'a> Project<'a> {
+    /// The class, then its bases.
+    pub fn lineage(&self, class: Class<'a>) -> Arc<Vec<Class<'a>>> {
+        self.lineages.get(class.key(), || {
+            let mut lineage = vec![class];
+            let mut next = 0;
+            while let Some(&class) = lineage.get(next).filter(|_| lineage.len() < MAX_LINEAGE) {
+                for base in self.bases(class) {
+                    if lineage.iter().all(|known| known.key() != base.key()) {
+                        lineage.push(base);
+                    }
+                }
+                next += 1;
+            }
+            lineage
+        })
+    }
+
+    pub fn bases(&self, class: Class<'a>) -> Vec<Class<'a>> {
+        let mut evaluator = Evaluator::new(self, Reach::Imports);
+        class.definition.bases.iter().flat_map(|&base| evaluator.classes_of(class.code.node(base))).collect()
+    }
+
+    /// The classes below `class` whose files mention a member. An empty name asks for all of them.
+    pub fn subclasses(&self, class: Class<'a>, member: &'a str) -> Arc<Vec<Class<'a>>> {
+        self.subclasses.get((class.code.file, class.name(), member), || {
+            let mut family = vec![class];
+            let mut next = 0;
+            while let Some(&base) = family.get(next) {
+                let (same_family, word) = (self.same_family(base.code), Word::of(member));
+                let is_wanted = |file: &File| same_family(file) && (member.is_empty() || file.words.contains(&word));
+                let files = self.workspace.mentioning(Word::of(base.name()), self.workspace.under(""), is_wanted);
+                for top in files.into_iter().filter_map(|file| self.top(file)) {
+                    for definition in &top.unit.classes {
+                        let candidate = Class { code: top, definition };
+                        let names_base = definition.bases.iter().any(|&id| self.access_path(top.node(id)).last().is_some_and(|step| step.name == base.name()));
+                        if names_base
+                            && family.iter().all(|known| known.key() != candidate.key())
+                            && self.bases(candidate).iter().any(|other| other.key() == base.key())
+                        {
+                            family.push(candidate);
+                        }
+                    }
+                }
+                next += 1;
+            }
+            family.split_off(1)
+        })
+    }
+
+    /// The methods that a call on an object of unknown class may mean.
+    pub fn methods_named(&self, from: Code<'a>, name: &'a str) -> Arc<Vec<Node<'a>>> {
+        let family = self.workspace.file(from.file).setting().family;
+        self.methods.get((family, paths::folder_of(from.path()), name), || {
+            let mut methods = Vec::new();
+            for top in self.files_near(from, name).into_iter().filter_map(|file| self.top(file)) {
+                for definition in &top.unit.classes {
+                    let members = self.own_members(Class { code: top, definition }, name).into_iter();
+                    methods.extend(members.filter(|member| member.as_function().is_some()));
+                }
+            }
+            if methods.len() <= MAX_NAMESAKES { methods } else { Vec::new() }
+        })
+    }
+
+    fn files_near(&self, from: Code<'a>, name: &str) -> Vec<FileId> {
+        let limit = if words::split(name).len() > 1 { MAX_FILES_FOR_COMPOUND_NAME } else { MAX_FILES_FOR_PLAIN_NAME };
+        self.workspace.mentioning_near(Word::of(name), from.path(), limit, self.same_family(from))
+    }
+
+    /// The units that may use a name that `owner` defines: those that mention it in a file that is
+    /// close by, or that also mentions the owner's module or one of the `companions`.
+    pub fn users(&self, owner: Code<'a>, name: &str, companions: &[&str]) -> Vec<Code<'a>> {
+        let folder = paths::folder_of(owner.path());
+        let module_names = [paths::stem_of(owner.path()), paths::name_of(folder)];
+        let first_words = module_names.into_iter().filter_map(|name| name.split(['-', '.']).next());
+        let signs: Vec<Word> = first_words.chain(companions.iter().copied()).map(Word::of).collect();
+        let same_family = self.same_family(owner);
+        let is_related = |file: &File| paths::folder_of(&file.path) == folder || signs.iter().any(|sign| file.words.contains(sign));
+        let mut files = self.workspace.mentioning(Word::of(name), self.workspace.under(""), |file| same_family(file) && is_related(file));
+        files.extend(self.files_near(owner, name));
+        files.sort_unstable();
+        files.dedup();
+        let tops = files.into_iter().filter_map(|file| self.top(file));
+        let mut users = Vec::new();
+        for top in tops {
+            let mut parts: Vec<_> = aliases(top, name).flat_map(|alias| top.module.parts_with(Word::of(alias))).collect();
+            parts.sort_unstable();
+            parts.dedup();
+            users.extend(parts.into_iter().map(|&part| top.sibling(part)));
+        }
+        users
+    }
+
+    /// The calls of a name that `owner` defines, also under the other names that imports give it.
+    fn calls_named(&self, owner: Code<'a>, name: &str, companions: &[&str]) -> Vec<Node<'a>> {
+        let mut calls = Vec::new();
+        for code in self.users(owner, name, companions) {
+            calls.extend(aliases(code.top(), name).flat_map(|alias| code.unit.calls_of(alias)).map(|&id| code.node(id)));
+        }
+        calls.retain(|&call| !self.is_left_out(call));
+        calls
+    }
+
+    pub fn is_left_out(&self, node: Node) -> bool {
+        let span = node.code.unit.span(node.id);
+        !self.workspace.request.config.include_tests && node.code.unit.tests.iter().any(|test| test.contains(span))
+    }
+
+    pub fn callers(&self, function: Node<'a>) -> Arc<Vec<Node<'a>>> {
+        self.callers.get(function.key(), || {
+            let Some(definition) = function.as_function() else { return Vec::new() };
+            let lineage = function.class().map(|class| self.lineage(class)).unwrap_or_default();
+            if definition.kind == FunctionKind::Constructor {
+                let calls = function.class().map(|class| self.constructions(class)).unwrap_or_default();
+                return calls.iter().copied().filter(|&call| self.reaches(call, |target| target.key() == function.key())).collect();
+            }
+            // A call that is typed as a base class may run this override.
+            let is_same = |target: Node<'a>| {
+                target.key() == function.key()
+                    || (target.as_function().is_some_and(|other| other.name == definition.name)
+                        && target.class().is_some_and(|class| lineage.iter().skip(1).any(|base| base.key() == class.key())))
+            };
+            let mut calls = match &*definition.name {
+                "" => Vec::new(),
+                DEFAULT_EXPORT => self.calls_named(function.code, paths::stem_of(function.code.path()), &[]),
+                name if function.enclosing().is_some() && !returns_closures(function) => {
+                    function.code.unit.calls_of(name).iter().map(|&id| function.at(id)).collect()
+                }
+                name => self.calls_named(function.code, name, &lineage.iter().map(|class| class.name()).collect::<Vec<_>>()),
+            };
+            calls.retain(|&call| self.reaches(call, is_same));
+            calls
+        })
+    }
+
+    fn reaches(&self, call: Node<'a>, is_wanted: impl Fn(Node<'a>) -> bool) -> bool {
+        let mut evaluator = Evaluator::new(self, Reach::Dispatch);
+        evaluator.entered_by(call, ROOT).into_iter().any(|frame| evaluator.frame(frame).function.is_some_and(&is_wanted))
+    }
+
+    /// The calls and records that make an object of the class or of one below it, and the calls by
+    /// which the constructors below it hand on their arguments.
+    pub fn constructions(&self, class: Class<'a>) -> Arc<Vec<Node<'a>>> {
+        self.constructions.get(class.key(), || {
+            let mut found = Vec::new();
+            for &made in [class].iter().chain(self.subclasses(class, "").iter()) {
+                let mut calls = self.calls_named(made.code, made.name(), &[]);
+                calls.retain(|call| {
+                    let classes = call.callee().map(|callee| Evaluator::new(self, Reach::Imports).classes_of(callee));
+                    classes.iter().flatten().any(|other| other.key() == made.key())
+                });
+                found.extend(calls);
+                for code in [made.code].into_iter().chain(self.constructors(made).iter().map(|node| node.code).filter(|code| code.part > 0)) {
+                    let unnamed = code.unit.calls_of("").iter().map(|&id| code.node(id));
+                    let on_self = unnamed.filter(|call| call.callee().is_some_and(|callee| matches!(callee.expr(), Expr::This | Expr::Super)));
+                    found.extend(on_self.filter(|call| call.class().is_some_and(|owner| owner.key() == made.key())));
+                }
+            }
+            found
+        })
+    }
+}
+
+/// Whether the function around this one hands functions out, as a hook or a factory does.
+fn returns_closures(function: Node) -> bool {
+    let outer = function.enclosing().and_then(Node::as_function);
+    outer.is_some_and(|outer| matches!(function.at(outer.result).behind_variables().expr(), Expr::Record { .. }))
+}
+
+/// The name, and the other names that a file imports it under.
+fn aliases<'a>(top: Code<'a>, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let renamed = top.unit.renames.iter().filter(move |(_, original)| **original == *name);
+    std::iter::once(name).chain(renamed.map(|(alias, _)| &**alias))
+}
+
+impl<'a> Evaluator<'_, 'a> {
+    pub fn classes_of(&mut self, node: Node<'a>) -> Vec<Class<'a>> {
+        let mut node = node;
+        while let Expr::Index { base, .. } = *node.expr() {
+            node = node.at(base);
+        }
+        let value = self.eval(node, ROOT);
+        let options = self.options(value).into_iter();
+        options.filter_map(|option| if let Value::Class(class) = self[option] { Some(class) } else { None }).collect()
+    }
+}

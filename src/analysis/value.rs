@@ -1,0 +1,87 @@
+//! What an expression evaluates to. Values live in their [`Evaluator`](super::evaluator::Evaluator).
+
+use super::node::{Class, Node};
+use crate::ir::Placeholders;
+use crate::workspace::FileId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct V(pub u32);
+
+pub const NOTHING: V = V(0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FrameId(pub u32);
+
+#[derive(Clone)]
+pub enum Value<'a> {
+    Nothing,
+    /// A text, number or truth value as written.
+    Literal(Node<'a>),
+    /// Text that an operation puts between its operands.
+    Glue(Node<'a>, &'static str),
+    Concat(Vec<V>),
+    List(Vec<V>),
+    /// The items of a list, as items of the list around it.
+    Splice(V),
+    /// Forms of one thing, as the branches of an `if` give.
+    Choice(Vec<V>),
+    /// Different things, each with the call, entry or class that selects it.
+    Cases { cases: Vec<(Node<'a>, V)>, are_users: bool },
+    Edit { text: V, edit: Edit<'a> },
+    /// A record, whose entries are evaluated only when they are read.
+    Record(Node<'a>, FrameId),
+    Object { class: Class<'a>, made: Option<(Node<'a>, FrameId)> },
+    Class(Class<'a>),
+    Function { node: Node<'a>, closure: FrameId, this: Option<V> },
+    Module { from: FileId, name: String },
+    /// A parameter of a function that is looked at without a call.
+    Parameter(Node<'a>),
+    /// A value as it is read, passed or returned at a place.
+    Via(Node<'a>, V),
+    /// Known only at run time, and made from the values in `from`.
+    Hole { at: Node<'a>, frame: FrameId, from: Vec<V> },
+    /// Data from outside the program.
+    Source(Node<'a>, Origin),
+    /// A value that has been escaped or inspected.
+    Checked(V),
+    /// An object that a schema has accepted.
+    Validated(V, Schema<'a>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Origin {
+    Request,
+    Retrieval,
+    ModelOutput,
+    ToolArgument,
+}
+
+#[derive(Clone, Copy)]
+pub enum Schema<'a> {
+    Class(Class<'a>),
+    /// A record of validators, one for each field.
+    Fields(Node<'a>),
+}
+
+#[derive(Clone)]
+pub enum Edit<'a> {
+    Trim,
+    Dedent,
+    Join(V),
+    Replace { old: V, new: V },
+    Fill(Placeholders, Vec<(Option<&'a str>, V)>),
+}
+
+/// One run of a function.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    pub function: Option<Node<'a>>,
+    /// The call, and the frame that it is made in.
+    pub call: Option<(Node<'a>, FrameId)>,
+    /// The frame that the function is defined in.
+    pub closure: FrameId,
+    pub this: Option<V>,
+    /// What a library passes as the first argument, when it calls back.
+    pub item: Option<V>,
+    pub depth: usize,
+}

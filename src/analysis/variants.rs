@@ -1,0 +1,152 @@
+//! Reads a value as text, and tells apart the prompts that one value may be.
+
+use rustc_hash::FxHashSet;
+
+use super::evaluator::Evaluator;
+use super::files::names_text_file;
+use super::node::{Node, NodeKey};
+use super::value::{Edit, NOTHING, V, Value};
+use crate::catalog::names::NAMES;
+use crate::prompt::placeholders::Key;
+use crate::source::words::Word;
+
+/// A text this long, in bytes, is a fragment of a prompt. A shorter one is a value that fills a hole.
+pub const FRAGMENT: usize = 40;
+
+/// One prompt among those that a value may be: the cases that it takes.
+pub type Selection = Vec<NodeKey>;
+
+impl<'a> Evaluator<'_, 'a> {
+    /// What stands for a value where text is expected: a parameter's arguments, a function's
+    /// result, a message's content, or the file that a path names.
+    pub fn as_text(&mut self, value: V) -> V {
+        if let Some(&known) = self.memo.texts.get(&value) {
+            return known;
+        }
+        self.memo.texts.insert(value, NOTHING);
+        let text = match self[value] {
+            Value::Parameter(parameter) => self.arguments_of(parameter),
+            Value::Function { node, .. } => self.apply(value, None, None, node),
+            Value::Record(node, frame) => match node.entry(|key| NAMES.content_keys.has(key)) {
+                _ if has_other_role(node) || node.values().next().is_none() => NOTHING,
+                Some(content) => self.eval(content, frame),
+                None => self.hole(node, vec![value]),
+            },
+            Value::Object { made: Some((call, frame)), .. } => match call.entry(|key| NAMES.content_keys.has(key)).or(call.positional().last()) {
+                Some(content) if !has_other_role(call) => self.eval(content, frame),
+                _ => self.hole(call, Vec::new()),
+            },
+            _ => value,
+        };
+        self.memo.texts.insert(value, text);
+        text
+    }
+
+    /// A whole prompt that is nothing but the path of a text file means that file.
+    pub fn or_file(&mut self, value: V) -> V {
+        self.map(value, &mut |this, value| match this[value] {
+            Value::Literal(node) => {
+                let path = node.text().filter(|text| names_text_file(text));
+                path.and_then(|path| this.contents_at(&[path.to_owned()], node)).map_or(value, |content| this.via(node, content))
+            }
+            _ => value,
+        })
+    }
+
+    /// The values whose text may be part of this one's.
+    pub fn operands(&mut self, value: V) -> Vec<V> {
+        match &self[value] {
+            Value::Concat(items) | Value::List(items) | Value::Choice(items) => items.clone(),
+            Value::Cases { cases, .. } => cases.iter().map(|&(_, case)| case).collect(),
+            Value::Splice(inner) | Value::Via(_, inner) | Value::Validated(inner, _) => vec![*inner],
+            Value::Edit { text, edit: Edit::Replace { new, .. } } => vec![*text, *new],
+            Value::Edit { text, edit: Edit::Fill(_, args) } => [*text].into_iter().chain(args.iter().map(|&(_, arg)| arg)).collect(),
+            Value::Edit { text, .. } => vec![*text],
+            _ => Some(self.as_text(value)).filter(|&text| text != value).into_iter().collect(),
+        }
+    }
+
+    /// The length of the longest literal in a value's text.
+    pub fn weight(&mut self, value: V) -> usize {
+        if let Value::Literal(node) = self[value] {
+            return node.text().map_or(1, |text| text.trim().len());
+        }
+        if let Some(&known) = self.memo.weights.get(&value) {
+            return known;
+        }
+        self.memo.weights.insert(value, 0);
+        let heaviest = self.nested(|this| this.operands(value).into_iter().map(|operand| this.weight(operand)).max());
+        self.memo.weights.insert(value, heaviest.flatten().unwrap_or(0));
+        heaviest.flatten().unwrap_or(0)
+    }
+
+    /// The argument that fills a placeholder.
+    pub fn filling(&mut self, key: &Key, args: &[(Option<&'a str>, V)]) -> Option<V> {
+        let mut positional = args.iter().filter(|(name, _)| name.is_none()).map(|&(_, value)| value);
+        match *key {
+            Key::Escape => None,
+            Key::Position(position) => positional.nth(position),
+            Key::Name(wanted) => {
+                let keyword = args.iter().find(|(name, _)| name.is_some_and(|name| Word::of(name) == Word::of(wanted)));
+                keyword.map(|&(_, value)| value).or_else(|| {
+                    let record = positional.next_back()?;
+                    let record = if let Value::Splice(inner) = self[record] { inner } else { record };
+                    let at = self.place_of(record)?;
+                    Some(self.field(record, wanted, at))
+                })
+            }
+        }
+    }
+
+    /// The case that a selection takes, if it takes one of these.
+    pub fn selected(&mut self, value: V, selection: &[NodeKey]) -> Option<V> {
+        let Value::Cases { cases, .. } = &self[value] else { return None };
+        if let [(_, only)] = cases[..] {
+            return Some(only);
+        }
+        if !self.memo.cases.contains_key(&value) {
+            let by_tag = cases.iter().map(|&(tag, case)| (tag.key(), case)).collect();
+            self.memo.cases.insert(value, by_tag);
+        }
+        selection.iter().find_map(|tag| self.memo.cases[&value].get(tag).copied())
+    }
+
+    /// One selection for each caller, table entry or file that gives the value a text of its own.
+    /// Only the heaviest cases split a prompt, so selections add up and never multiply.
+    pub fn selections(&mut self, value: V) -> Vec<Selection> {
+        let mut selections = Vec::new();
+        let mut seen = FxHashSet::default();
+        let whole = self.weight(value);
+        let mut pending = vec![(value, Selection::new())];
+        while let Some((value, selection)) = pending.pop() {
+            let heaviest = self.heaviest_cases(value, &selection);
+            match heaviest.filter(|&cases| self.weight(cases) >= FRAGMENT.min(whole).max(1)).map(|cases| (cases, self[cases].clone())) {
+                Some((id, Value::Cases { cases, .. })) if seen.insert(id) => {
+                    pending.extend(cases.into_iter().rev().map(|(tag, case)| (case, [&selection[..], &[tag.key()]].concat())));
+                }
+                // These cases have each been taken by way of another caller.
+                Some((id, _)) if self.weight(id) == whole => {}
+                _ => selections.push(selection),
+            }
+        }
+        selections
+    }
+
+    fn heaviest_cases(&mut self, value: V, selection: &[NodeKey]) -> Option<V> {
+        let (mut found, mut pending, mut seen) = (Vec::new(), vec![value], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            match (self.selected(value, selection), &self[value]) {
+                _ if !seen.insert(value) => {}
+                (Some(case), _) => pending.push(case),
+                (None, Value::Cases { .. }) => found.push(value),
+                (None, _) => pending.extend(self.operands(value)),
+            }
+        }
+        found.into_iter().max_by_key(|&cases| self.weight(cases))
+    }
+}
+
+fn has_other_role(message: Node) -> bool {
+    let role = message.entry(|key| key.eq_ignore_ascii_case("role"));
+    role.and_then(|role| role.text().or(role.expr().name())).is_some_and(|role| !NAMES.is_system_role(role))
+}
