@@ -40,6 +40,10 @@ impl<'a> Project<'a> {
                     push_type(declared, &mut names);
                     None
                 }
+                Expr::Super => {
+                    names.push("super");
+                    None
+                }
                 Expr::Index { base, .. } | Expr::Element(base) | Expr::Checked(base) => Some(node.at(*base)),
                 Expr::Choice(options) => options.iter().find(|&&id| id != Id::NOTHING).map(|&id| node.at(id)),
                 _ => node.callee().or_else(|| node.spreads().last()),
@@ -136,15 +140,17 @@ fn is_import(mut node: Node) -> bool {
 }
 
 fn meets_conditions(node: Node, entry: &Entry) -> bool {
-    let is_met = |(key, wanted): &(Word, String)| {
+    let is_met = |(keys, wanted): &(Vec<Word>, String)| {
         let says_so = |value: Node| match value.behind_variables().expr() {
             Expr::Bool(flag) => flag.to_string() == *wanted,
             Expr::Text(literal) => literal.text().to_lowercase().starts_with(wanted),
-            Expr::List(items) => items.iter().any(|&id| value.at(id).text().is_some_and(|text| text.to_lowercase() == *wanted)),
+            Expr::List(items) => {
+                items.iter().any(|&id| value.at(id).text().is_some_and(|text| text.to_lowercase() == *wanted))
+            }
             Expr::Nothing => false,
             _ => wanted.is_empty(),
         };
-        node.select(&Arg::Keyword(vec![*key])).into_iter().any(says_so)
+        node.select(&Arg::Keyword(keys.clone())).into_iter().any(says_so)
     };
     entry.pattern.conditions.iter().all(is_met)
 }

@@ -38,7 +38,9 @@ impl<'a> Evaluator<'_, 'a> {
     fn class_made_by(&self, call: Node<'a>, target: V) -> Option<Class<'a>> {
         match self[target] {
             Value::Class(class) => Some(class),
-            Value::Object { class, .. } if matches!(call.callee()?.behind_variables().expr(), Expr::This) => Some(class),
+            Value::Object { class, .. } if matches!(call.callee()?.behind_variables().expr(), Expr::This) => {
+                Some(class)
+            }
             _ => None,
         }
     }
@@ -83,7 +85,8 @@ impl<'a> Evaluator<'_, 'a> {
             return NOTHING;
         }
         let methods = self.project.methods_named(call.code, name);
-        let cases = methods.iter().map(|&node| (node, self.add(Value::Function { node, closure: ROOT, this: None }))).collect();
+        let cases =
+            methods.iter().map(|&node| (node, self.add(Value::Function { node, closure: ROOT, this: None }))).collect();
         self.cases(cases, false)
     }
 
@@ -107,9 +110,13 @@ impl<'a> Evaluator<'_, 'a> {
     fn enter(&mut self, function: V, call: Option<(Node<'a>, FrameId)>, item: Option<V>) -> Option<FrameId> {
         let Value::Function { node, closure, this } = self[function] else { return None };
         let caller = call.map_or(closure, |(_, caller)| caller);
-        let mut callers = std::iter::successors(Some(caller), |&frame| self.frame(frame).call.map(|(_, caller)| caller));
-        let is_recursive = callers.any(|frame| self.frame(frame).function.is_some_and(|other| other.key() == node.key()));
-        if is_recursive || call.is_some_and(|(call, _)| !node.as_function().is_some_and(|function| accepts(function, call))) {
+        let mut callers =
+            std::iter::successors(Some(caller), |&frame| self.frame(frame).call.map(|(_, caller)| caller));
+        let is_recursive =
+            callers.any(|frame| self.frame(frame).function.is_some_and(|other| other.key() == node.key()));
+        if is_recursive
+            || call.is_some_and(|(call, _)| !node.as_function().is_some_and(|function| accepts(function, call)))
+        {
             return None;
         }
         let depth = self.frame(caller).depth + 1;
@@ -124,10 +131,17 @@ impl<'a> Evaluator<'_, 'a> {
     /// The result of a function value: for a call, for one `item` that a library passes, or for any arguments.
     pub fn apply(&mut self, function: V, call: Option<(Node<'a>, FrameId)>, item: Option<V>, at: Node<'a>) -> V {
         let Value::Function { node, .. } = self[function] else { return NOTHING };
-        let (Some(frame), Some(definition)) = (self.enter(function, call, item), node.as_function()) else { return NOTHING };
+        let (Some(frame), Some(definition)) = (self.enter(function, call, item), node.as_function()) else {
+            return NOTHING;
+        };
         let result = self.eval(node.at(definition.result), frame);
         let is_opaque = self.options(result).iter().all(|&option| matches!(self[option], Value::Hole { .. }));
-        match definition.result_type.as_deref().filter(|_| is_opaque).and_then(|written| self.class_of_type(written, node)) {
+        match definition
+            .result_type
+            .as_deref()
+            .filter(|_| is_opaque)
+            .and_then(|written| self.class_of_type(written, node))
+        {
             Some(class) => {
                 let object = self.any_object(class);
                 let object = self.via(at, object);
@@ -139,9 +153,12 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn constructor_frame(&mut self, class: Class<'a>, this: V, (call, caller): (Node<'a>, FrameId)) -> Option<FrameId> {
         let lineage = self.project.lineage(class);
-        let constructors = lineage.iter().map(|&class| self.project.constructors(class)).find(|found| !found.is_empty())?;
+        let constructors =
+            lineage.iter().map(|&class| self.project.constructors(class)).find(|found| !found.is_empty())?;
         let given = call.positional().count();
-        let distance = |node: &&Node<'a>| node.as_function().map_or(usize::MAX, |function| function.parameters.len().abs_diff(given));
+        let distance = |node: &&Node<'a>| {
+            node.as_function().map_or(usize::MAX, |function| function.parameters.len().abs_diff(given))
+        };
         let node = *constructors.iter().min_by_key(distance)?;
         let constructor = self.add(Value::Function { node, closure: ROOT, this: Some(this) });
         self.enter(constructor, Some((call, caller)), None)
@@ -150,7 +167,9 @@ impl<'a> Evaluator<'_, 'a> {
     /// The frame in which a method writes to a field of `this`. That of a constructor is tied to
     /// the call that made the object.
     pub(super) fn frame_of_store(&mut self, store: Node<'a>, this: V, made: Option<(Node<'a>, FrameId)>) -> FrameId {
-        let Some(method) = std::iter::successors(store.enclosing(), |inner| inner.enclosing()).last() else { return ROOT };
+        let Some(method) = std::iter::successors(store.enclosing(), |inner| inner.enclosing()).last() else {
+            return ROOT;
+        };
         let (Value::Object { class, .. }, Some(_)) = (self[this].clone(), made) else { return ROOT };
         let mut next = made.map(|made| (class, made));
         while let Some(frame) = next.and_then(|(class, made)| self.constructor_frame(class, this, made)) {
@@ -160,11 +179,15 @@ impl<'a> Evaluator<'_, 'a> {
             }
             let mut calls = constructor.code.unit.calls_of("").iter().map(|&id| constructor.at(id));
             let is_own = |call: &Node<'a>| call.enclosing().is_some_and(|function| function.key() == constructor.key());
-            let to_base = calls.find(|call| is_own(call) && call.callee().is_some_and(|callee| matches!(callee.expr(), Expr::Super)));
+            let to_base = calls
+                .find(|call| is_own(call) && call.callee().is_some_and(|callee| matches!(callee.expr(), Expr::Super)));
             let base = constructor.class().and_then(|class| self.project.bases(class).first().copied());
             next = base.zip(to_base.map(|call| (call, frame)));
         }
-        self.intern(method, Frame { function: Some(method), call: None, closure: ROOT, this: Some(this), item: None, depth: 1 })
+        self.intern(
+            method,
+            Frame { function: Some(method), call: None, closure: ROOT, this: Some(this), item: None, depth: 1 },
+        )
     }
 
     pub(super) fn parameter(&mut self, node: Node<'a>, frame: FrameId) -> V {
@@ -192,7 +215,9 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn argument(&mut self, parameter: Node<'a>, call: Node<'a>, caller: FrameId) -> V {
-        let (Some(definition), &Expr::Parameter { index, .. }) = (parameter.as_parameter(), parameter.expr()) else { return NOTHING };
+        let (Some(definition), &Expr::Parameter { index, .. }) = (parameter.as_parameter(), parameter.expr()) else {
+            return NOTHING;
+        };
         match definition.kind {
             ParameterKind::RestKeywords => return self.add(Value::Record(call, caller)),
             ParameterKind::RestPositional => {
@@ -230,7 +255,8 @@ impl<'a> Evaluator<'_, 'a> {
         let mut value = self.cases(cases, true);
         if value == NOTHING {
             let default = parameter.as_parameter().and_then(|parameter| parameter.default);
-            let default = default.map(|default| self.eval(parameter.at(default), ROOT)).filter(|&value| value != NOTHING);
+            let default =
+                default.map(|default| self.eval(parameter.at(default), ROOT)).filter(|&value| value != NOTHING);
             value = self.choice([unknown].into_iter().chain(default).collect());
         }
         self.memo.arguments.insert(parameter.key(), value);
@@ -238,7 +264,12 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// Sources and barriers count as such even where the project defines them.
-    fn modelled_first(&mut self, node: Node<'a>, frame: FrameId, entries: &[&'a crate::catalog::models::Entry]) -> Option<V> {
+    fn modelled_first(
+        &mut self,
+        node: Node<'a>,
+        frame: FrameId,
+        entries: &[&'a crate::catalog::models::Entry],
+    ) -> Option<V> {
         if entries.iter().any(|entry| entry.role == Role::Barrier) {
             return Some(self.hole(node, Vec::new()));
         }
@@ -248,7 +279,9 @@ impl<'a> Evaluator<'_, 'a> {
 
 /// The argument that a call writes for a parameter.
 pub fn passed_for<'a>(parameter: Node<'a>, call: Node<'a>) -> Option<Node<'a>> {
-    let (definition, &Expr::Parameter { index, .. }) = (parameter.as_parameter()?, parameter.expr()) else { return None };
+    let (definition, &Expr::Parameter { index, .. }) = (parameter.as_parameter()?, parameter.expr()) else {
+        return None;
+    };
     let mut before_spread = call.positional().take_while(|arg| !matches!(arg.expr(), Expr::Spread(_)));
     let mut keywords = call.expr().entries().iter().filter(|entry| entry.key.as_ref() == Some(&definition.name));
     keywords.next().map(|entry| call.at(entry.value)).or_else(|| before_spread.nth(index as usize))

@@ -78,7 +78,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             reach,
             tools: FxHashSet::default(),
             cut_short: None,
- unreadable: Vec::new(),
+            unreadable: Vec::new(),
             values: vec![Value::Nothing],
             frames: vec![root],
             frame_ids: FxHashMap::default(),
@@ -100,7 +100,13 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// Equal frames are one frame, so that a cycle comes back to a result that is being worked out.
     pub(super) fn intern(&mut self, function: Node<'a>, frame: Frame<'a>) -> FrameId {
-        let key = (function.key(), frame.call.map(|(call, caller)| (call.key(), caller)), frame.closure, frame.this, frame.item);
+        let key = (
+            function.key(),
+            frame.call.map(|(call, caller)| (call.key(), caller)),
+            frame.closure,
+            frame.this,
+            frame.item,
+        );
         *self.frame_ids.entry(key).or_insert_with(|| {
             self.frames.push(frame);
             FrameId(self.frames.len() as u32 - 1)
@@ -227,7 +233,9 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             Expr::Parameter { .. } => return self.parameter(node, frame),
             Expr::This | Expr::Super => return self.this(node, frame),
             Expr::Function(_) => Value::Function { node, closure: frame, this: None },
-            Expr::Class(name) => return node.code.class_named(name).map_or(NOTHING, |class| self.add(Value::Class(class))),
+            Expr::Class(name) => {
+                return node.code.class_named(name).map_or(NOTHING, |class| self.add(Value::Class(class)));
+            }
             Expr::Import(name) => return self.import(node, name),
             Expr::Load(path) => {
                 let path = self.eval(node.at(*path), frame);
@@ -242,7 +250,9 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// Texts end to end, or lists end to end.
     pub fn concat(&mut self, pieces: Vec<V>) -> V {
-        if !pieces.iter().any(|&piece| self.is_list(piece)) || pieces.iter().any(|&piece| matches!(self[piece], Value::Literal(_))) {
+        if !pieces.iter().any(|&piece| self.is_list(piece))
+            || pieces.iter().any(|&piece| matches!(self[piece], Value::Literal(_)))
+        {
             return self.add(Value::Concat(pieces));
         }
         let items = pieces.into_iter().map(|piece| self.add(Value::Splice(piece))).collect();

@@ -56,7 +56,10 @@ impl<'a> Evaluator<'_, 'a> {
     /// A table whose name says "system prompts" holds one in each entry.
     fn table_entries(&mut self, value: V) -> V {
         self.map(value, &mut |this, value| match this[value] {
-            Value::Record(node, frame) if node.callee().is_none() && node.entry(|key| NAMES.content_keys.has(key) || NAMES.role_keys.has(key)).is_none() => {
+            Value::Record(node, frame)
+                if node.callee().is_none()
+                    && node.entry(|key| NAMES.content_keys.has(key) || NAMES.role_keys.has(key)).is_none() =>
+            {
                 this.entries_of(node, frame)
             }
             _ => value,
@@ -68,7 +71,14 @@ impl<'a> Evaluator<'_, 'a> {
         let mut candidates = Vec::new();
         for selection in self.selections(value) {
             let rendered = render(self, value, &selection, site.node);
-            let Some(longest) = rendered.literals.iter().filter(|literal| literal.node.text().is_some()).max_by_key(|literal| literal.chars) else { continue };
+            let Some(longest) = rendered
+                .literals
+                .iter()
+                .filter(|literal| literal.node.text().is_some())
+                .max_by_key(|literal| literal.chars)
+            else {
+                continue;
+            };
             let is_prompt = if site.evidence == Evidence::Role {
                 rendered.literals.iter().filter_map(|literal| literal.node.text()).any(is_prose)
             } else {
@@ -84,7 +94,14 @@ impl<'a> Evaluator<'_, 'a> {
             key.sort_unstable();
             key.dedup();
             let uses = (site.evidence > Evidence::Name).then(|| site.location.clone()).into_iter().collect();
-            candidates.push(Candidate { rendered, evidence: site.evidence, uses, why: site.why.clone(), model: None, key });
+            candidates.push(Candidate {
+                rendered,
+                evidence: site.evidence,
+                uses,
+                why: site.why.clone(),
+                model: None,
+                key,
+            });
         }
         if !candidates.is_empty() {
             let model = self.model_beside(site.node);
@@ -96,12 +113,21 @@ impl<'a> Evaluator<'_, 'a> {
     /// The model that the site, or the request that follows it in the same function, names.
     fn model_beside(&mut self, site: Node<'a>) -> Option<String> {
         let following = site.code.nodes().skip(site.id.0 as usize).take(400);
-        let mut requests = following.take_while(|node| node.enclosing().map(Node::key) == site.enclosing().map(Node::key));
+        let mut requests =
+            following.take_while(|node| node.enclosing().map(Node::key) == site.enclosing().map(Node::key));
         let model = requests.find_map(|node| {
             let is_request = !node.expr().entries().is_empty();
-            NAMES.model_keys.words().iter().filter(|_| is_request).find_map(|&key| node.select(&Arg::Keyword(vec![key])).pop())
+            NAMES
+                .model_keys
+                .words()
+                .iter()
+                .filter(|_| is_request)
+                .find_map(|&key| node.select(&Arg::Keyword(vec![key])).pop())
         })?;
-        Evaluator::new(self.project, Reach::Imports).fixed_text_of(model).filter(|name| name.len() <= 80).map(str::to_owned)
+        Evaluator::new(self.project, Reach::Imports)
+            .fixed_text_of(model)
+            .filter(|name| name.len() <= 80)
+            .map(str::to_owned)
     }
 }
 
@@ -123,25 +149,45 @@ impl<'a> Project<'a> {
         let merged: Vec<Candidate> = by_key.into_values().filter_map(merge_equal).collect();
         let mut holders: FxHashMap<LiteralKey, Vec<usize>> = FxHashMap::default();
         for (index, candidate) in merged.iter().enumerate() {
-            candidate.rendered.literals.iter().for_each(|literal| holders.entry(literal_key(literal.node)).or_default().push(index));
+            candidate
+                .rendered
+                .literals
+                .iter()
+                .for_each(|literal| holders.entry(literal_key(literal.node)).or_default().push(index));
         }
         // Its fragments may be spread over several prompts, as those of a builder's branches are.
         let is_covered = |index: usize, own: &Candidate| {
-            let outranks = |&other: &usize| other != index && (merged[other].evidence, merged[other].key.len()) > (own.evidence, own.key.len());
+            let outranks = |&other: &usize| {
+                other != index && (merged[other].evidence, merged[other].key.len()) > (own.evidence, own.key.len())
+            };
             own.evidence < Evidence::Message && own.key.iter().all(|key| holders[key].iter().any(outranks))
         };
-        let kept: Vec<bool> = merged.iter().enumerate().map(|(index, own)| !is_covered(index, own) && !self.goes_to_user_role(own)).collect();
+        let kept: Vec<bool> = merged
+            .iter()
+            .enumerate()
+            .map(|(index, own)| !is_covered(index, own) && !self.goes_to_user_role(own))
+            .collect();
         merged.into_iter().zip(kept).filter_map(|(candidate, kept)| kept.then_some(candidate)).collect()
     }
 
     fn goes_to_user_role(&self, candidate: &Candidate<'a>) -> bool {
         let main = candidate.rendered.literals.iter().max_by_key(|literal| literal.chars);
-        let Some(main) = main.filter(|main| candidate.evidence < Evidence::Message && self.language(main.node.code).is_some()) else { return false };
+        let Some(main) =
+            main.filter(|main| candidate.evidence < Evidence::Message && self.language(main.node.code).is_some())
+        else {
+            return false;
+        };
         let code = main.node.code;
         let span = main.node.location().span;
         let holds_main = |value: Node| value.code.unit.span(value.id).contains(span);
         let mut users = vec![code];
-        for binding in code.unit.bindings.iter().filter(|binding| holds_main(code.node(binding.value)) && main.node.enclosing().is_none()).take(2) {
+        for binding in code
+            .unit
+            .bindings
+            .iter()
+            .filter(|binding| holds_main(code.node(binding.value)) && main.node.enclosing().is_none())
+            .take(2)
+        {
             users.extend(self.users(code, &binding.name, &[]));
         }
         users.into_iter().any(|user| self.sent_as_user(user).contains(&main.node.key()))
@@ -151,7 +197,8 @@ impl<'a> Project<'a> {
     fn sent_as_user(&self, code: super::node::Code<'a>) -> std::sync::Arc<FxHashSet<NodeKey>> {
         self.user_literals.get((code.file, code.part), || {
             let mut evaluator = Evaluator::new(self, Reach::Dispatch);
-            let mut pending: Vec<V> = self.user_texts(code).into_iter().map(|text| evaluator.eval(text, ROOT)).collect();
+            let mut pending: Vec<V> =
+                self.user_texts(code).into_iter().map(|text| evaluator.eval(text, ROOT)).collect();
             let (mut seen, mut literals) = (FxHashSet::default(), FxHashSet::default());
             while let Some(value) = pending.pop() {
                 if let Value::Literal(node) = evaluator[value] {
@@ -182,7 +229,9 @@ impl<'a> Project<'a> {
             part.passed_at.sort();
             part.passed_at.dedup();
         }
-        let rank = |(_, part): &(usize, &Part)| (part.chars >= FRAGMENT / 2, std::cmp::Reverse(sharers.get(&part.location)), part.chars);
+        let rank = |(_, part): &(usize, &Part)| {
+            (part.chars >= FRAGMENT / 2, std::cmp::Reverse(sharers.get(&part.location)), part.chars)
+        };
         let main = parts.iter().enumerate().rev().max_by_key(rank).map_or(0, |(index, _)| index);
         let reading = Reading::of(&text, self.lexicon, self.workspace.request.config.max_prompt_chars);
         let client = self.ships_to_browser(&literals, &parts[main].location);
@@ -194,7 +243,9 @@ impl<'a> Project<'a> {
 /// Where a literal is loaded or passed on. A loader or a wrapper that takes it as a parameter is shared.
 fn places<'l>(literal: &'l Written, is_loaded: bool) -> impl Iterator<Item = Location> + 'l {
     let is_shared = move |&(index, node): &(usize, &Node)| {
-        let in_loader = is_loaded && index > 1 && node.enclosing().and_then(Node::as_function).is_some_and(|function| !function.parameters.is_empty());
+        let in_loader = is_loaded
+            && index > 1
+            && node.enclosing().and_then(Node::as_function).is_some_and(|function| !function.parameters.is_empty());
         in_loader || matches!(node.behind_variables().expr(), Expr::Parameter { .. } | Expr::Import(_))
     };
     literal.trail.iter().enumerate().filter(move |place| !is_shared(place)).map(|(_, node)| node.location())
@@ -207,8 +258,11 @@ fn merge_equal(mut equal: Vec<Candidate>) -> Option<Candidate> {
     let is_traced = best.evidence >= Evidence::Message;
     for other in rest.filter(|other| other.evidence >= Evidence::Message || !is_traced) {
         best.uses.extend(other.uses);
-        let own: FxHashSet<NodeKey> = best.rendered.literals.iter().map(|literal| literal.node.key()).take(64).collect();
-        best.rendered.literals.extend(other.rendered.literals.into_iter().filter(|literal| own.contains(&literal.node.key())));
+        let own: FxHashSet<NodeKey> =
+            best.rendered.literals.iter().map(|literal| literal.node.key()).take(64).collect();
+        best.rendered
+            .literals
+            .extend(other.rendered.literals.into_iter().filter(|literal| own.contains(&literal.node.key())));
     }
     best.uses.sort();
     best.uses.dedup();

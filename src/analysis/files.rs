@@ -38,7 +38,9 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn work_out_patterns(&mut self, value: V) -> Vec<String> {
         match self[value].clone() {
-            Value::Literal(node) => node.text().filter(|text| text.len() <= MAX_PATTERN_BYTES).map(str::to_owned).into_iter().collect(),
+            Value::Literal(node) => {
+                node.text().filter(|text| text.len() <= MAX_PATTERN_BYTES).map(str::to_owned).into_iter().collect()
+            }
             Value::Glue(_, text) => vec![text.to_owned()],
             Value::Via(..) | Value::Choice(_) | Value::Cases { .. } => {
                 self.options(value).into_iter().flat_map(|option| self.patterns(option)).collect()
@@ -55,8 +57,10 @@ impl<'a> Evaluator<'_, 'a> {
                 let template = self.fixed_text(text).unwrap_or("*");
                 let (mut patterns, mut done) = (vec![String::new()], 0);
                 for placeholder in placeholders::find(template, style).into_iter().take(16) {
-                    let filled = self.filling(&placeholder.key, &args).map_or(vec!["*".into()], |arg| self.patterns(arg));
-                    patterns = product(&product(&patterns, &[template[done..placeholder.range.start].to_owned()]), &filled);
+                    let filled =
+                        self.filling(&placeholder.key, &args).map_or(vec!["*".into()], |arg| self.patterns(arg));
+                    patterns =
+                        product(&product(&patterns, &[template[done..placeholder.range.start].to_owned()]), &filled);
                     done = placeholder.range.end;
                 }
                 product(&patterns, &[template[done..].to_owned()])
@@ -78,7 +82,8 @@ impl<'a> Evaluator<'_, 'a> {
 
     pub(super) fn contents_at(&mut self, patterns: &[String], at: Node<'a>) -> Option<V> {
         let workspace = self.project.workspace;
-        let mut files: Vec<FileId> = patterns.iter().flat_map(|pattern| workspace.loaded_by(pattern, at.code.path())).collect();
+        let mut files: Vec<FileId> =
+            patterns.iter().flat_map(|pattern| workspace.loaded_by(pattern, at.code.path())).collect();
         files.sort_unstable();
         files.dedup();
         self.unreadable.extend(files.iter().filter(|&&file| workspace.file(file).module().is_err()));
@@ -92,19 +97,29 @@ impl<'a> Evaluator<'_, 'a> {
     pub(super) fn or_loaded_by_name(&mut self, result: V, call: Node<'a>, frame: FrameId) -> V {
         let is_loader = || {
             let path = self.project.access_path(call);
-            path.iter().rev().take(3).any(|step| NAMES.prompt_words.in_name(step.name) || NAMES.template_words.in_name(step.name))
+            path.iter()
+                .rev()
+                .take(3)
+                .any(|step| NAMES.prompt_words.in_name(step.name) || NAMES.template_words.in_name(step.name))
         };
-        let Some(first) = call.values().next().filter(|_| self.reach == Reach::Callers && is_loader()) else { return result };
+        let Some(first) = call.values().next().filter(|_| self.reach == Reach::Callers && is_loader()) else {
+            return result;
+        };
         if self.weight(result) >= FRAGMENT {
             return result;
         }
         let name = self.eval(first, frame);
         let mut names = self.patterns(name);
         names.retain(|name| name.len() > 2 && !name.contains([' ', '\n']) && !name.starts_with('*'));
-        let with_endings = |endings: &[&str]| product(&names, &endings.iter().map(|&ending| ending.to_owned()).collect::<Vec<_>>());
-        let file = [&["", ".*"][..], &["_*"]].into_iter().find_map(|endings| self.contents_at(&with_endings(endings), call));
+        let with_endings =
+            |endings: &[&str]| product(&names, &endings.iter().map(|&ending| ending.to_owned()).collect::<Vec<_>>());
+        let file =
+            [&["", ".*"][..], &["_*"]].into_iter().find_map(|endings| self.contents_at(&with_endings(endings), call));
         let found = file.filter(|&file| self.weight(file) >= FRAGMENT).or_else(|| {
-            let keys = names.iter().take(16).filter_map(|name| self.configured(&name.split(['.', '/']).collect::<Vec<_>>(), call));
+            let keys = names
+                .iter()
+                .take(16)
+                .filter_map(|name| self.configured(&name.split(['.', '/']).collect::<Vec<_>>(), call));
             let values: Vec<V> = keys.collect();
             (!values.is_empty()).then(|| self.choice(values))
         });
@@ -119,7 +134,8 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// A field of a settings object that is filled at run time, as the project's config fills it.
     pub(super) fn or_configured(&mut self, value: V, at: Node<'a>) -> V {
-        let is_unknown = |option: &V| matches!(self[*option], Value::Hole { .. }) || self.fixed_text(*option) == Some("");
+        let is_unknown =
+            |option: &V| matches!(self[*option], Value::Hole { .. }) || self.fixed_text(*option) == Some("");
         if self.reach < Reach::Callers || !self.options(value).iter().all(is_unknown) {
             return value;
         }
@@ -132,7 +148,10 @@ impl<'a> Evaluator<'_, 'a> {
             return value;
         }
         let language = self.project.language(at.code);
-        let keys: Vec<String> = keys.into_iter().map(|key| language.and_then(|language| language.field_read_by(key)).unwrap_or(key.into())).collect();
+        let keys: Vec<String> = keys
+            .into_iter()
+            .map(|key| language.and_then(|language| language.field_read_by(key)).unwrap_or(key.into()))
+            .collect();
         let found = self.configured(&keys.iter().map(String::as_str).collect::<Vec<_>>(), at);
         found.map_or(value, |found| self.choice(vec![value, found]))
     }
@@ -155,13 +174,19 @@ impl<'a> Evaluator<'_, 'a> {
         let is_prose = |text: &str| text.len() >= FRAGMENT && self.project.lexicon.addresses_model(text);
         found.retain(|(_, node)| node.text().is_some_and(|text| is_prose(text) || names_text_file(text)));
         let best = found.iter().map(|&(matched, _)| matched).max()?;
-        let cases = found.iter().filter(|(matched, _)| *matched == best).map(|&(_, node)| (node, self.eval(node, ROOT))).collect();
+        let cases = found
+            .iter()
+            .filter(|(matched, _)| *matched == best)
+            .map(|&(_, node)| (node, self.eval(node, ROOT)))
+            .collect();
         Some(self.cases(cases, false))
     }
 }
 
 pub fn names_text_file(text: &str) -> bool {
-    text.len() <= MAX_PATTERN_BYTES && !text.contains([' ', '\n']) && matches!(Kind::of(paths::name_of(text)), Some(Kind::Text | Kind::PromptFile))
+    text.len() <= MAX_PATTERN_BYTES
+        && !text.contains([' ', '\n'])
+        && matches!(Kind::of(paths::name_of(text)), Some(Kind::Text | Kind::PromptFile))
 }
 
 /// Collects the values of a document whose last key is that of `keys`, each with how many keys match.

@@ -21,7 +21,9 @@ impl<'a> Evaluator<'_, 'a> {
                 Value::Nothing | Value::Glue(..) => {}
                 Value::Literal(node) if node.text().is_some_and(|text| text.trim().is_empty()) => {}
                 Value::Record(node, _) if node.values().next().is_none() => {}
-                Value::Via(..) | Value::List(_) | Value::Splice(_) | Value::Concat(_) | Value::Choice(_) => pending.extend(self.operands(value)),
+                Value::Via(..) | Value::List(_) | Value::Splice(_) | Value::Concat(_) | Value::Choice(_) => {
+                    pending.extend(self.operands(value))
+                }
                 _ => return false,
             }
         }
@@ -40,7 +42,12 @@ impl<'a> Evaluator<'_, 'a> {
                 Value::Via(node, _) | Value::Hole { at: node, .. } => Some(node),
                 _ => None,
             };
-            settings.extend(place.and_then(|node| self.setting_name(node)).filter(|name| !settings.iter().any(|known| known == name)).map(str::to_owned));
+            settings.extend(
+                place
+                    .and_then(|node| self.setting_name(node))
+                    .filter(|name| !settings.iter().any(|known| known == name))
+                    .map(str::to_owned),
+            );
             match self[value] {
                 // What a field is read from says nothing about the field.
                 Value::Via(node, _) if matches!(node.expr(), Expr::Field { .. }) && self.is_unknown_field(value) => {}
@@ -51,13 +58,17 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn is_unknown_field(&self, value: V) -> bool {
-        self.options(value).iter().all(|&option| matches!(self[option], Value::Hole { at, .. } if at.callee().is_none()))
+        self.options(value)
+            .iter()
+            .all(|&option| matches!(self[option], Value::Hole { at, .. } if at.callee().is_none()))
     }
 
     fn setting_name(&self, node: Node<'a>) -> Option<&'a str> {
         match node.expr() {
             Expr::Setting(key) => Some(key),
-            Expr::Call { .. } if self.project.matches(node, |role| matches!(role, Role::Setting | Role::Lookup)).is_empty() => {
+            Expr::Call { .. }
+                if self.project.matches(node, |role| matches!(role, Role::Setting | Role::Lookup)).is_empty() =>
+            {
                 Some(node.callee_name()).filter(|_| node.values().next().is_none())
             }
             Expr::Call { .. } => node.positional().next()?.text(),
@@ -72,7 +83,9 @@ fn name_of(mut node: Node) -> String {
         names.extend(node.expr().name().or(node.as_parameter().map(|parameter| &*parameter.name)));
         node = match *node.expr() {
             Expr::Field { base, .. } if matches!(node.at(base).behind_variables().expr(), Expr::This) => break,
-            Expr::Field { base, .. } | Expr::Index { base, .. } | Expr::Element(base) | Expr::Checked(base) => node.at(base),
+            Expr::Field { base, .. } | Expr::Index { base, .. } | Expr::Element(base) | Expr::Checked(base) => {
+                node.at(base)
+            }
             Expr::Call { callee, .. } => node.at(callee),
             _ => break,
         };

@@ -17,14 +17,22 @@ impl<'a> Evaluator<'_, 'a> {
         }
         let mut from: Vec<V> = receiver.into_iter().collect();
         for entry in entries.iter().filter(|entry| entry.role == Role::Carry) {
-            let args = if entry.pattern.args.is_empty() { node.select(&Arg::All) } else { node.select_all(&entry.pattern.args) };
+            let args = if entry.pattern.args.is_empty() {
+                node.select(&Arg::All)
+            } else {
+                node.select_all(&entry.pattern.args)
+            };
             from.extend(args.into_iter().map(|arg| self.eval(arg, frame)));
         }
         self.add(Value::Hole { at: node, frame, from })
     }
 
     fn read_by_getter(&mut self, call: Node<'a>, receiver: V) -> Option<V> {
-        let name = self.project.language(call.code)?.field_read_by(call.callee_name()).filter(|_| call.values().next().is_none())?;
+        let name = self
+            .project
+            .language(call.code)?
+            .field_read_by(call.callee_name())
+            .filter(|_| call.values().next().is_none())?;
         let field = self.field(receiver, &name, call);
         Some(self.or_configured(field, call))
     }
@@ -34,13 +42,17 @@ impl<'a> Evaluator<'_, 'a> {
         let first = || node.select_all(args).first().copied();
         let nth = |this: &mut Self, index: usize| Some(this.eval(*node.select(args.get(index)?).first()?, frame));
         let all = |this: &mut Self, skipped: usize| -> Vec<V> {
-            node.select_all(args.get(skipped..).unwrap_or_default()).into_iter().map(|arg| this.eval(arg, frame)).collect()
+            node.select_all(args.get(skipped..).unwrap_or_default())
+                .into_iter()
+                .map(|arg| this.eval(arg, frame))
+                .collect()
         };
         let edit = match entry.role {
             Role::Same if node.values().next().is_none() && first().is_none() => return Some(NOTHING),
             Role::Same => return Some(self.eval(first()?, frame)),
             Role::Either => {
-                let options = all(self, 0).into_iter().map(|option| self.result_if_function(option, None, node)).collect();
+                let options =
+                    all(self, 0).into_iter().map(|option| self.result_if_function(option, None, node)).collect();
                 return Some(self.choice(options));
             }
             Role::Concat => {
@@ -112,7 +124,13 @@ impl<'a> Evaluator<'_, 'a> {
     /// The one text that a value is, if it is written out.
     pub fn fixed_text(&self, value: V) -> Option<&'a str> {
         match self.options(value)[..] {
-            [only] => if let Some(Expr::Text(literal)) = self.literal(only) { Some(literal.text()) } else { None },
+            [only] => {
+                if let Some(Expr::Text(literal)) = self.literal(only) {
+                    Some(literal.text())
+                } else {
+                    None
+                }
+            }
             _ => None,
         }
     }

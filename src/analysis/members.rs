@@ -44,7 +44,8 @@ impl<'a> Evaluator<'_, 'a> {
                 let arguments = self.arguments_of(parameter);
                 let passed = self.field(arguments, name, at);
                 // The callers may be out of sight, but the declared type says where else to look.
-                let object = self.typed_object(parameter).filter(|_| self.reach < Reach::Callers || self.weight(passed) == 0);
+                let object =
+                    self.typed_object(parameter).filter(|_| self.reach < Reach::Callers || self.weight(passed) == 0);
                 let declared = object.and_then(|object| self.member_of(object, name, at));
                 self.choice([passed].into_iter().chain(declared).collect())
             }
@@ -59,7 +60,9 @@ impl<'a> Evaluator<'_, 'a> {
                 None if node.expr().entries().iter().any(|entry| entry.is_computed) => self.entries_of(node, frame),
                 None => self.hole(at, Vec::new()),
             },
-            Value::Object { .. } | Value::Class(_) => self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, Vec::new())),
+            Value::Object { .. } | Value::Class(_) => {
+                self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, Vec::new()))
+            }
             // The fields of a library's object are often its keyword arguments.
             Value::Hole { at: call, frame, .. } => match call.callee().and_then(|_| call.entry(|key| key == name)) {
                 Some(value) => self.eval(value, frame),
@@ -84,7 +87,8 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Object { class, made } => self.class_member(class, owner, made, name, at),
             Value::Class(class) => {
                 let this = self.any_object(class);
-                let lineage = if self.reach > Reach::Imports { self.project.lineage(class).to_vec() } else { vec![class] };
+                let lineage =
+                    if self.reach > Reach::Imports { self.project.lineage(class).to_vec() } else { vec![class] };
                 lineage.into_iter().find_map(|class| self.defined_in(class, this, name, at))
             }
             _ => None,
@@ -103,7 +107,9 @@ impl<'a> Evaluator<'_, 'a> {
         // Config is decoded into fields that differ from its keys in letter case.
         let word = Word::of(name);
         let mut entries = node.expr().entries().iter().rev();
-        if let Some(entry) = entries.find(|entry| entry.key.as_deref().is_some_and(|key| key == name || Word::of(key) == word)) {
+        if let Some(entry) =
+            entries.find(|entry| entry.key.as_deref().is_some_and(|key| key == name || Word::of(key) == word))
+        {
             return Some(self.eval(node.at(entry.value), frame));
         }
         let spreads: Vec<V> = node.spreads().map(|spread| self.eval(spread, frame)).collect();
@@ -111,7 +117,14 @@ impl<'a> Evaluator<'_, 'a> {
         (!fields.is_empty()).then(|| self.choice(fields))
     }
 
-    fn class_member(&mut self, class: Class<'a>, this: V, made: Option<(Node<'a>, FrameId)>, name: &str, at: Node<'a>) -> Option<V> {
+    fn class_member(
+        &mut self,
+        class: Class<'a>,
+        this: V,
+        made: Option<(Node<'a>, FrameId)>,
+        name: &str,
+        at: Node<'a>,
+    ) -> Option<V> {
         if self.reach == Reach::Imports {
             return self.defined_in(class, this, name, at);
         }
@@ -135,9 +148,13 @@ impl<'a> Evaluator<'_, 'a> {
                         return Some(self.eval(given, frame));
                     }
                 }
-                None if values.is_empty() && self.reach == Reach::Callers && lineage.iter().any(|class| class.field(name).is_some()) => {
+                None if values.is_empty()
+                    && self.reach == Reach::Callers
+                    && lineage.iter().any(|class| class.field(name).is_some()) =>
+                {
                     let calls = self.project.constructions(class);
-                    let cases = calls.iter().filter_map(|&call| Some((call, self.eval(given_to(call, class, name)?, ROOT))));
+                    let cases =
+                        calls.iter().filter_map(|&call| Some((call, self.eval(given_to(call, class, name)?, ROOT))));
                     let cases = cases.collect();
                     values.push(self.cases(cases, true));
                 }
@@ -148,7 +165,11 @@ impl<'a> Evaluator<'_, 'a> {
         values.extend(defined);
         let own = (!values.is_empty()).then(|| self.choice(values));
         let is_abstract = method.is_some_and(|method| method.body.len() <= method.parameters.len() + 4);
-        if made.is_none() && (self.reach == Reach::Callers || is_abstract) { self.with_overrides(class, own, at, name) } else { own }
+        if made.is_none() && (self.reach == Reach::Callers || is_abstract) {
+            self.with_overrides(class, own, at, name)
+        } else {
+            own
+        }
     }
 
     /// An object of the type that a field is declared with, as a container would inject.
@@ -178,7 +199,8 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn defined_in(&mut self, class: Class<'a>, this: V, name: &str, at: Node<'a>) -> Option<V> {
-        let values: Vec<V> = self.project.members(class, name).into_iter().map(|member| self.bound(member, this, at)).collect();
+        let values: Vec<V> =
+            self.project.members(class, name).into_iter().map(|member| self.bound(member, this, at)).collect();
         (!values.is_empty()).then(|| self.choice(values))
     }
 
@@ -190,7 +212,9 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     pub(super) fn index(&mut self, base: V, key: V, at: Node<'a>) -> V {
-        let key = self.map(key, &mut |this, key| if let Value::Parameter(node) = this[key] { this.arguments_of(node) } else { key });
+        let key = self.map(key, &mut |this, key| {
+            if let Value::Parameter(node) = this[key] { this.arguments_of(node) } else { key }
+        });
         let item = self.map(key, &mut |this, key| match this.literal(key) {
             Some(Expr::Text(literal)) => this.field(base, literal.text(), at),
             Some(&Expr::Number(position)) => this.item(base, position, at),
@@ -211,7 +235,9 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn item(&mut self, base: V, position: f64, at: Node<'a>) -> V {
         self.map(base, &mut |this, base| match &this[base] {
-            Value::List(items) if position >= 0.0 && items.iter().all(|&item| !matches!(this[item], Value::Splice(_))) => {
+            Value::List(items)
+                if position >= 0.0 && items.iter().all(|&item| !matches!(this[item], Value::Splice(_))) =>
+            {
                 items.get(position as usize).or(items.last()).copied().unwrap_or(NOTHING)
             }
             Value::List(_) | Value::Parameter(_) => this.element(base, at),
@@ -227,7 +253,10 @@ impl<'a> Evaluator<'_, 'a> {
                 let mut cases = Vec::new();
                 for item in items {
                     let tag = this.place_of(item).unwrap_or(at);
-                    cases.push((tag, if let Value::Splice(inner) = this[item] { this.unknown_entry(inner, at) } else { item }));
+                    cases.push((
+                        tag,
+                        if let Value::Splice(inner) = this[item] { this.unknown_entry(inner, at) } else { item },
+                    ));
                 }
                 this.cases(cases, false)
             }
@@ -248,7 +277,10 @@ impl<'a> Evaluator<'_, 'a> {
         let mut cases = Vec::new();
         for node in record.values() {
             let value = self.eval(node, frame);
-            cases.push((node, if let Value::Splice(inner) = self[value] { self.unknown_entry(inner, record) } else { value }));
+            cases.push((
+                node,
+                if let Value::Splice(inner) = self[value] { self.unknown_entry(inner, record) } else { value },
+            ));
         }
         self.cases(cases, false)
     }

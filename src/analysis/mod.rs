@@ -78,7 +78,10 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
         let parts = workspace.admitted_parts(file).into_par_iter();
         let codes = parts.filter_map(|part| Some(project.top(file)?.sibling(part)));
         let mut found = codes.map(|code| in_unit(&project, code)).reduce(Found::default, Found::merged);
-        found.analysis.unreadable.extend((workspace.file(file).is_anchored && project.top(file).is_none()).then_some(file));
+        found
+            .analysis
+            .unreadable
+            .extend((workspace.file(file).is_anchored && project.top(file).is_none()).then_some(file));
         progress.done.fetch_add(1, Ordering::Relaxed);
         found
     };
@@ -88,7 +91,8 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
     let candidates = project.merge(candidates);
     let mut sharers: FxHashMap<Location, usize> = FxHashMap::default();
     for candidate in &candidates {
-        let mut parts: Vec<Location> = candidate.rendered.literals.iter().map(|literal| literal.node.location()).collect();
+        let mut parts: Vec<Location> =
+            candidate.rendered.literals.iter().map(|literal| literal.node.location()).collect();
         parts.sort();
         parts.dedup();
         parts.into_iter().for_each(|part| *sharers.entry(part).or_default() += 1);

@@ -25,7 +25,9 @@ impl<'a> Evaluator<'_, 'a> {
         if node.enclosing().is_none() || self.project.language(node.code).is_some_and(Language::has_implicit_this) {
             for (depth, class) in std::iter::successors(node.class(), |class| class.outer()).take(8).enumerate() {
                 let this = if depth == 0 { self.this(node, frame) } else { self.any_object(class) };
-                if class.name() != name && let Some(member) = self.member_of(this, name, node) {
+                if class.name() != name
+                    && let Some(member) = self.member_of(this, name, node)
+                {
                     return Some(member);
                 }
             }
@@ -101,12 +103,16 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The class of the project that a type, as written at a place, stands for or holds.
     pub fn class_of_type(&mut self, written: &'a str, at: Node<'a>) -> Option<Class<'a>> {
-        let is_class_name = |name: &&str| name.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_uppercase) || last != *name);
+        let is_class_name = |name: &&str| {
+            name.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_uppercase) || last != *name)
+        };
         type_names(written).filter(is_class_name).take(6).find_map(|qualified| {
             let mut names = qualified.split('.');
             let first = self.look_up(at, names.next()?, ROOT)?;
             let value = names.fold(first, |value, name| self.field(value, name, at));
-            self.options(value).into_iter().find_map(|option| if let Value::Class(class) = self[option] { Some(class) } else { None })
+            self.options(value)
+                .into_iter()
+                .find_map(|option| if let Value::Class(class) = self[option] { Some(class) } else { None })
         })
     }
 

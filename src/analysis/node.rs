@@ -146,7 +146,9 @@ impl<'a> Node<'a> {
 
     pub fn as_parameter(self) -> Option<&'a ir::Parameter> {
         match *self.expr() {
-            Expr::Parameter { function, index } => self.code.unit.functions[function as usize].parameters.get(index as usize),
+            Expr::Parameter { function, index } => {
+                self.code.unit.functions[function as usize].parameters.get(index as usize)
+            }
             _ => None,
         }
     }
@@ -192,7 +194,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn spreads(self) -> impl Iterator<Item = Node<'a>> {
-        self.positional().filter_map(|item| if let Expr::Spread(inner) = *item.expr() { Some(item.at(inner)) } else { None })
+        self.positional()
+            .filter_map(|item| if let Expr::Spread(inner) = *item.expr() { Some(item.at(inner)) } else { None })
     }
 
     pub fn first_item(self) -> Option<Node<'a>> {
@@ -210,8 +213,11 @@ impl<'a> Node<'a> {
             Arg::Receiver => self.receiver().into_iter().collect(),
             Arg::Position(position) => self.positional().nth(*position).into_iter().collect(),
             Arg::Keyword(keys) => {
-                let follow = |record: Node<'a>| keys.iter().try_fold(record, |record, &word| record.entry(|key| Word::of(key) == word));
-                let records = self.positional().filter(|arg| !matches!(arg.behind_variables().expr(), Expr::Call { .. }));
+                let follow = |record: Node<'a>| {
+                    keys.iter().try_fold(record, |record, &word| record.entry(|key| Word::of(key) == word))
+                };
+                let records =
+                    self.positional().filter(|arg| !matches!(arg.behind_variables().expr(), Expr::Call { .. }));
                 std::iter::once(self).chain(records).find_map(follow).into_iter().collect()
             }
         }
@@ -223,7 +229,8 @@ impl<'a> Node<'a> {
 
     /// This call and the calls before it in a chain such as `a.b(x).c(y)`, last first.
     pub fn chain(self) -> impl Iterator<Item = Node<'a>> {
-        let previous = |call: &Node<'a>| call.receiver().map(Node::behind_variables).filter(|node| node.callee().is_some());
+        let previous =
+            |call: &Node<'a>| call.receiver().map(Node::behind_variables).filter(|node| node.callee().is_some());
         std::iter::successors(Some(self), previous).take(MAX_RECORDS)
     }
 

@@ -77,7 +77,7 @@ impl<'a> Project<'a> {
     }
 
     /// A test for files whose code can call this code.
-    pub fn same_family(&self, code: Code) -> impl Fn(&File) -> bool + use<> {
+    pub fn same_family(&self, code: Code) -> impl Fn(&File) -> bool + use<'a> {
         let family = self.workspace.file(code.file).setting().family;
         move |file| file.setting().family == family
     }
@@ -85,19 +85,22 @@ impl<'a> Project<'a> {
     pub fn imported(&self, from: FileId, module: &str) -> Arc<Vec<FileId>> {
         self.imports.get((from, module.to_owned()), || {
             let file = self.workspace.file(from);
-            let paths = file.kind.language().map(|language| imports::resolve(self.workspace, language, &file.path, module));
+            let paths =
+                file.kind.language().map(|language| imports::resolve(self.workspace, language, &file.path, module));
             paths.iter().flatten().filter_map(|path| self.workspace.find(path)).collect()
         })
     }
 
     /// What a file binds a name to at its top level, and what its functions assign to it.
     pub fn globals(&self, file: FileId, name: &str) -> Vec<Node<'a>> {
-        let is_mentioned = self.workspace.file(file).words.contains(&Word::of(name)) || name == crate::syntax::DEFAULT_EXPORT;
+        let is_mentioned =
+            self.workspace.file(file).words.contains(&Word::of(name)) || name == crate::syntax::DEFAULT_EXPORT;
         let Some(top) = is_mentioned.then(|| self.top(file)).flatten() else { return Vec::new() };
         let Some(&value) = top.unit.globals.get(name) else { return top.deferred(None, name) };
         let mut values = vec![top.node(value)];
         // Only a variable that starts out empty or as text is worth a search of the file's functions.
-        if matches!(top.unit[value], Expr::Nothing | Expr::Text(_) | Expr::Record { .. }) && name != name.to_uppercase() {
+        if matches!(top.unit[value], Expr::Nothing | Expr::Text(_) | Expr::Record { .. }) && name != name.to_uppercase()
+        {
             for code in top.siblings_with(name) {
                 let stores = code.unit.stores.iter().filter(|store| store.base.is_none() && *store.name == *name);
                 values.extend(stores.map(|store| code.node(store.value)));
@@ -116,9 +119,13 @@ impl<'a> Project<'a> {
         self.shared.get((folder, name), || {
             let (word, same_family) = (Word::of(name), self.same_family(from));
             let mut files = if shared == SharedNames::Folder {
-                self.workspace.mentioning(word, self.workspace.under(folder), |file| same_family(file) && paths::folder_of(&file.path) == folder)
+                self.workspace.mentioning(word, self.workspace.under(folder), |file| {
+                    same_family(file) && paths::folder_of(&file.path) == folder
+                })
             } else {
-                let mut files = self.workspace.mentioning(word, self.workspace.under(""), |file| same_family(file) && paths::stem_of(&file.path) == name);
+                let mut files = self.workspace.mentioning(word, self.workspace.under(""), |file| {
+                    same_family(file) && paths::stem_of(&file.path) == name
+                });
                 files.sort_by_key(|&file| std::cmp::Reverse(paths::nearness(&self.workspace.file(file).path, folder)));
                 files
             };
@@ -126,7 +133,11 @@ impl<'a> Project<'a> {
                 files = self.workspace.mentioning_near(word, from.path(), MAX_CLASS_FILES, same_family);
             }
             let mut definitions = files.into_iter().map(|file| self.globals(file, name));
-            definitions.find(|nodes| nodes.first().is_some_and(|node| node.expr().name().is_none() || shared == SharedNames::Folder)).unwrap_or_default()
+            definitions
+                .find(|nodes| {
+                    nodes.first().is_some_and(|node| node.expr().name().is_none() || shared == SharedNames::Folder)
+                })
+                .unwrap_or_default()
         })
     }
 
@@ -136,7 +147,9 @@ impl<'a> Project<'a> {
         if self.language(class.code).is_some_and(Language::splits_classes) {
             let folder = paths::folder_of(class.code.path());
             let (same_family, member) = (self.same_family(class.code), Word::of(member));
-            let is_beside = |file: &File| same_family(file) && paths::folder_of(&file.path) == folder && file.words.contains(&member);
+            let is_beside = |file: &File| {
+                same_family(file) && paths::folder_of(&file.path) == folder && file.words.contains(&member)
+            };
             let files = self.workspace.mentioning(Word::of(class.name()), self.workspace.under(folder), is_beside);
             let others = files.into_iter().filter(|&file| file != class.code.file);
             pieces.extend(others.filter_map(|file| self.top(file)?.class_named(class.name())));
@@ -178,8 +191,10 @@ impl<'a> Project<'a> {
     pub fn constructors(&self, class: Class<'a>) -> Vec<Node<'a>> {
         let members = class.definition.fields.iter().filter_map(|field| Some(class.code.node(field.value?)));
         let deferred = class.code.module.deferred.iter().zip(1..);
-        let deferred = deferred.filter(|(function, _)| function.is_constructor && function.class.as_deref() == Some(class.name()));
+        let deferred =
+            deferred.filter(|(function, _)| function.is_constructor && function.class.as_deref() == Some(class.name()));
         let all = members.chain(deferred.filter_map(|(_, part)| class.code.sibling(part).own_function()));
-        all.filter(|node| node.as_function().is_some_and(|function| function.kind == FunctionKind::Constructor)).collect()
+        all.filter(|node| node.as_function().is_some_and(|function| function.kind == FunctionKind::Constructor))
+            .collect()
     }
 }

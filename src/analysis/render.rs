@@ -105,7 +105,10 @@ impl<'a> Renderer<'_, '_, 'a> {
         self.shared.insert(value, empty);
         let (pieces, bytes, forms) = (self.pieces.len(), self.bytes, self.forms.len());
         let form = self.write(value);
-        if self.pieces.len() - pieces >= SHARED_PIECES || self.bytes - bytes >= SHARED_BYTES || self.forms.len() - forms >= SHARED_BYTES {
+        if self.pieces.len() - pieces >= SHARED_PIECES
+            || self.bytes - bytes >= SHARED_BYTES
+            || self.forms.len() - forms >= SHARED_BYTES
+        {
             self.shared.insert(value, form);
         } else {
             self.shared.remove(&value);
@@ -132,7 +135,9 @@ impl<'a> Renderer<'_, '_, 'a> {
             Value::Concat(pieces) => Form::Sequence(self.with_separator(None, |this| this.each(pieces))),
             Value::Choice(options) => Form::Alternatives(self.each(options)),
             Value::Cases { cases, are_users } => return self.cases(value, cases, are_users),
-            Value::List(items) if self.separator.is_some() => Form::Sequence(items.into_iter().flat_map(|item| self.item(item)).collect()),
+            Value::List(items) if self.separator.is_some() => {
+                Form::Sequence(items.into_iter().flat_map(|item| self.item(item)).collect())
+            }
             Value::List(_) => {
                 let line_break = self.evaluator.add(Value::Glue(self.trail[0], "\n"));
                 return self.joined(line_break, |this| this.write(value));
@@ -229,15 +234,24 @@ impl<'a> Renderer<'_, '_, 'a> {
 
     fn literal(&mut self, node: Node<'a>) -> usize {
         let (form, text) = match node.expr() {
-            Expr::Text(literal) => (self.stretch(node, literal, 0..literal.text().len(), self.edits.len()), literal.text().to_owned()),
+            Expr::Text(literal) => {
+                (self.stretch(node, literal, 0..literal.text().len(), self.edits.len()), literal.text().to_owned())
+            }
             Expr::Number(number) => (self.glue(node, &number.to_string()), number.to_string()),
             Expr::Bool(flag) => return self.glue(node, &flag.to_string()),
             _ => return self.empty(),
         };
         if !text.trim().is_empty() {
             let trail = &self.trail[self.trail_start..];
-            let kept = trail.iter().enumerate().filter(|&(index, _)| index < PLACES_KEPT || index + PLACES_KEPT >= trail.len());
-            self.literals.push(Written { node, chars: text.chars().count(), trail: kept.map(|(_, &node)| node).collect() });
+            let kept = trail
+                .iter()
+                .enumerate()
+                .filter(|&(index, _)| index < PLACES_KEPT || index + PLACES_KEPT >= trail.len());
+            self.literals.push(Written {
+                node,
+                chars: text.chars().count(),
+                trail: kept.map(|(_, &node)| node).collect(),
+            });
         }
         form
     }
@@ -245,7 +259,11 @@ impl<'a> Renderer<'_, '_, 'a> {
     /// A stretch of a literal, with the outermost `edits` still to be applied to it.
     fn stretch(&mut self, node: Node<'a>, literal: &Literal, range: Range<usize>, edits: usize) -> usize {
         let text = &literal.text()[range.clone()];
-        let Some((depth, spots)) = (0..edits).rev().map(|depth| (depth, self.spots(self.edits[depth], text))).find(|(_, spots)| !spots.is_empty()) else {
+        let Some((depth, spots)) = (0..edits)
+            .rev()
+            .map(|depth| (depth, self.spots(self.edits[depth], text)))
+            .find(|(_, spots)| !spots.is_empty())
+        else {
             return self.piece(Piece::Text(node.location().source, literal.slice(range)));
         };
         let (mut forms, mut done) = (Vec::new(), range.start);
@@ -261,7 +279,11 @@ impl<'a> Renderer<'_, '_, 'a> {
                     let location = node.code.module.source.at(literal.source_span(written));
                     let hole = self.evaluator.describe(place, filling);
                     let is_name = name.len() > 1 && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-                    self.piece(Piece::Hole(Hole { name: if is_name { name.to_owned() } else { hole.name }, location, ..hole }))
+                    self.piece(Piece::Hole(Hole {
+                        name: if is_name { name.to_owned() } else { hole.name },
+                        location,
+                        ..hole
+                    }))
                 }
                 None => self.value(filling),
             });
@@ -276,7 +298,10 @@ impl<'a> Renderer<'_, '_, 'a> {
         match self.evaluator[edit].clone() {
             Value::Edit { edit: Edit::Replace { old, new }, .. } => {
                 let old = self.evaluator.fixed_text(old).filter(|old| old.len() > 2);
-                old.into_iter().flat_map(|old| text.match_indices(old)).map(|(at, old)| (at..at + old.len(), Some(new))).collect()
+                old.into_iter()
+                    .flat_map(|old| text.match_indices(old))
+                    .map(|(at, old)| (at..at + old.len(), Some(new)))
+                    .collect()
             }
             Value::Edit { edit: Edit::Fill(style, args), .. } => {
                 let spot = |found: placeholders::Placeholder| match found.key {
@@ -320,7 +345,8 @@ fn trim(pieces: &mut [Piece]) {
 }
 
 fn dedent(pieces: &mut [Piece]) {
-    let whole: String = pieces.iter().map(|piece| if let Piece::Text(_, literal) = piece { literal.text() } else { "_" }).collect();
+    let whole: String =
+        pieces.iter().map(|piece| if let Piece::Text(_, literal) = piece { literal.text() } else { "_" }).collect();
     let margin = crate::source::common_margin(&whole);
     let mut begins_line = true;
     for piece in pieces {

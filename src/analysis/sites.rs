@@ -37,21 +37,34 @@ fn site<'a>(node: Node<'a>, texts: Vec<Node<'a>>, evidence: Evidence, why: Strin
 /// The role of a message and its content, in any of the ways that a message is written.
 pub fn message<'a>(node: Node<'a>, is_role: &dyn Fn(Node<'a>) -> bool) -> Option<Node<'a>> {
     let (is_role_key, is_content_key) = (|key: &str| NAMES.role_keys.has(key), |key: &str| NAMES.content_keys.has(key));
-    let is_content = |content: &Node| !matches!(content.expr(), Expr::Number(_) | Expr::Bool(_)) && content.text().is_none_or(|text| !is_single_word(text));
-    let own_key = |wanted: &dyn Fn(&str) -> bool| node.expr().entries().iter().any(|entry| entry.key.as_deref().is_some_and(wanted));
+    let is_content = |content: &Node| {
+        !matches!(content.expr(), Expr::Number(_) | Expr::Bool(_))
+            && content.text().is_none_or(|text| !is_single_word(text))
+    };
+    let own_key = |wanted: &dyn Fn(&str) -> bool| {
+        node.expr().entries().iter().any(|entry| entry.key.as_deref().is_some_and(wanted))
+    };
     match node.expr() {
-        Expr::List(items) if items.len() == 2 && is_role(node.at(items[0])) => Some(node.at(items[1])).filter(is_content),
+        Expr::List(items) if items.len() == 2 && is_role(node.at(items[0])) => {
+            Some(node.at(items[1])).filter(is_content)
+        }
         Expr::Record { .. } | Expr::Call { .. } if own_key(&|key| is_role_key(key) || is_content_key(key)) => {
             let first = node.positional().next().filter(|_| matches!(node.expr(), Expr::Call { .. }));
             let role = NAMES.role_keys.words().iter().find_map(|&word| node.select(&Arg::Keyword(vec![word])).pop());
             role.or(first).filter(|&role| is_role(role))?;
-            let content = NAMES.content_keys.words().iter().find_map(|&word| node.entry(|key| crate::source::words::Word::of(key) == word));
+            let content = NAMES
+                .content_keys
+                .words()
+                .iter()
+                .find_map(|&word| node.entry(|key| crate::source::words::Word::of(key) == word));
             content.or(first.filter(|_| role.is_some())).filter(is_content)
         }
         Expr::Call { .. } => {
             let name = node.callee_name();
             if is_role_key(name) || is_content_key(name) {
-                let set = |wanted: &dyn Fn(&str) -> bool| node.chain().find(|call| wanted(call.callee_name()))?.positional().next();
+                let set = |wanted: &dyn Fn(&str) -> bool| {
+                    node.chain().find(|call| wanted(call.callee_name()))?.positional().next()
+                };
                 if set(&is_role_key).is_some_and(is_role) {
                     return set(&is_content_key);
                 }
@@ -71,7 +84,9 @@ fn is_role<'a>(node: Node<'a>, says_so: &dyn Fn(&str, Option<bool>) -> bool, dep
     let inner = |id: Id| depth > 0 && is_role(node.at(id), says_so, depth - 1);
     match node.expr() {
         Expr::Text(literal) => says_so(literal.text(), None),
-        Expr::Variable { name, value } => value.map_or_else(|| says_so(name, Some(false)), inner) || (value.is_some() && says_so(name, Some(false))),
+        Expr::Variable { name, value } => {
+            value.map_or_else(|| says_so(name, Some(false)), inner) || (value.is_some() && says_so(name, Some(false)))
+        }
         Expr::Field { base, name } => says_so(name, Some(true)) || (NAMES.unwrapping_names.has(name) && inner(*base)),
         Expr::Choice(options) => options.iter().any(|&id| inner(id)),
         // As in `"system".to_string()` and `Some(Role::System)`.
@@ -85,17 +100,29 @@ fn is_role<'a>(node: Node<'a>, says_so: &dyn Fn(&str, Option<bool>) -> bool, dep
 }
 
 pub fn is_system_role(node: Node) -> bool {
-    is_role(node, &|name, is_member| is_member.map_or_else(|| NAMES.is_system_role(name), |is_member| NAMES.is_role_constant(name, is_member)), 4)
+    is_role(
+        node,
+        &|name, is_member| {
+            is_member.map_or_else(|| NAMES.is_system_role(name), |is_member| NAMES.is_role_constant(name, is_member))
+        },
+        4,
+    )
 }
 
 pub fn is_user_role(node: Node) -> bool {
-    is_role(node, &|name, is_member| NAMES.is_role_among(name, &NAMES.user_roles) && (is_member != Some(false) || name != "user"), 4)
+    is_role(
+        node,
+        &|name, is_member| NAMES.is_role_among(name, &NAMES.user_roles) && (is_member != Some(false) || name != "user"),
+        4,
+    )
 }
 
 impl<'a> Project<'a> {
     pub fn system_sites(&self, code: Code<'a>) -> Vec<Site<'a>> {
         let mut sites = Vec::new();
-        for node in code.nodes().filter(|node| matches!(node.expr(), Expr::Record { .. } | Expr::Call { .. } | Expr::List(_))) {
+        for node in
+            code.nodes().filter(|node| matches!(node.expr(), Expr::Record { .. } | Expr::Call { .. } | Expr::List(_)))
+        {
             let before = sites.len();
             self.modelled_sites(node, &mut sites);
             if sites.len() == before {
@@ -107,7 +134,10 @@ impl<'a> Project<'a> {
         self.declared_sites(code, &mut sites);
         for binding in code.unit.bindings.iter().filter(|binding| NAMES.says_system_prompt(&binding.name)) {
             let (node, why) = (code.node(binding.value), format!("the name `{}` says so", binding.name));
-            sites.push(Site { location: code.module.source.at(binding.span), ..site(node, vec![node], Evidence::Name, why) });
+            sites.push(Site {
+                location: code.module.source.at(binding.span),
+                ..site(node, vec![node], Evidence::Name, why)
+            });
         }
         sites.retain(|site| !self.is_left_out(site.node));
         sites
@@ -127,7 +157,12 @@ impl<'a> Project<'a> {
             }
         }
         if !texts.is_empty() {
-            sites.push(site(node, texts, Evidence::Role, format!("`{}` sends it in the system role", node.callee_name())));
+            sites.push(site(
+                node,
+                texts,
+                Evidence::Role,
+                format!("`{}` sends it in the system role", node.callee_name()),
+            ));
         }
     }
 
@@ -147,7 +182,10 @@ impl<'a> Project<'a> {
         let is_code = self.language(node.code).is_some();
         for entry in node.expr().entries() {
             let (Some(key), value) = (entry.key.as_deref(), node.at(entry.value)) else { continue };
-            let label = value.text().or(value.expr().name()).filter(|label| NAMES.label_keys.has(key) && NAMES.says_system_prompt(label));
+            let label = value
+                .text()
+                .or(value.expr().name())
+                .filter(|label| NAMES.label_keys.has(key) && NAMES.says_system_prompt(label));
             let (text, evidence) = if NAMES.says_system_prompt(key) {
                 (Some(value), if is_code { Evidence::Keyword } else { Evidence::Name })
             } else if NAMES.is_system_key(key) && !is_code {
@@ -159,7 +197,10 @@ impl<'a> Project<'a> {
             };
             let Some(text) = text else { continue };
             let why = format!("it is given as `{}`", label.unwrap_or(key));
-            sites.push(Site { location: node.code.module.source.at(entry.key_span), ..site(node, vec![text], evidence, why) });
+            sites.push(Site {
+                location: node.code.module.source.at(entry.key_span),
+                ..site(node, vec![text], evidence, why)
+            });
         }
     }
 
@@ -168,13 +209,22 @@ impl<'a> Project<'a> {
         for function in &code.unit.functions {
             for annotation in function.annotations.iter().map(|&id| code.node(id)) {
                 let Some(entry) = self.annotation_matches(annotation, Role::System).pop() else { continue };
-                let texts = if entry.pattern.args.is_empty() { vec![code.node(function.id)] } else { annotation.select_all(&entry.pattern.args) };
+                let texts = if entry.pattern.args.is_empty() {
+                    vec![code.node(function.id)]
+                } else {
+                    annotation.select_all(&entry.pattern.args)
+                };
                 sites.push(site(annotation, texts, Evidence::Role, "an annotation gives it the system role".into()));
             }
         }
         for (class, doc) in code.unit.classes.iter().filter_map(|class| Some((class, code.node(class.doc?)))) {
             if class.bases.iter().any(|&base| self.has_role(code.node(base), Role::SystemDoc)) {
-                sites.push(site(doc, vec![doc], Evidence::Role, "the library sends this docstring in the system role".into()));
+                sites.push(site(
+                    doc,
+                    vec![doc],
+                    Evidence::Role,
+                    "the library sends this docstring in the system role".into(),
+                ));
             }
         }
         for text in code.unit.system_texts.iter().map(|&id| code.node(id)) {
@@ -183,7 +233,12 @@ impl<'a> Project<'a> {
         }
         let (content, kind) = (code.node(code.unit.content), self.workspace.file(code.file).kind);
         if matches!(kind, Kind::Text | Kind::Data(_)) && crate::workspace::is_named_system_prompt(code.path()) {
-            sites.push(site(content, vec![content], Evidence::Name, format!("the file is named `{}`", paths::name_of(code.path()))));
+            sites.push(site(
+                content,
+                vec![content],
+                Evidence::Name,
+                format!("the file is named `{}`", paths::name_of(code.path())),
+            ));
         }
     }
 
@@ -193,7 +248,11 @@ impl<'a> Project<'a> {
         for node in code.nodes() {
             texts.extend(message(node, &is_user_role));
             if node.callee().is_some() {
-                texts.extend(self.matches(node, |role| role == Role::User).iter().flat_map(|entry| node.select_all(&entry.pattern.args)));
+                texts.extend(
+                    self.matches(node, |role| role == Role::User)
+                        .iter()
+                        .flat_map(|entry| node.select_all(&entry.pattern.args)),
+                );
             }
         }
         texts
@@ -208,14 +267,21 @@ fn merge_messages<'a>(code: Code<'a>, mut sites: Vec<Site<'a>>) -> Vec<Site<'a>>
     for later in sites.iter().filter(|site| is_message(site)) {
         let extends = |text: &Node| matches!(text.expr(), Expr::Append { .. });
         for earlier in later.node.spreads().map(Node::behind_variables).filter(|_| later.texts.iter().any(extends)) {
-            outdated.insert(if let Expr::Index { base, .. } = *earlier.expr() { earlier.at(base).first_item().unwrap_or(earlier).id } else { earlier.id });
+            outdated.insert(if let Expr::Index { base, .. } = *earlier.expr() {
+                earlier.at(base).first_item().unwrap_or(earlier).id
+            } else {
+                earlier.id
+            });
         }
     }
     if sites.len() > 1 {
         for list in code.nodes() {
             let Expr::List(items) = list.expr() else { continue };
-            let position = |&id: &Id| sites.binary_search_by_key(&id, |site| site.node.id).ok().filter(|&at| is_message(&sites[at]));
-            let members: Vec<usize> = items.iter().filter_map(position).filter(|&at| sites[at].node.expr().entries().len() <= 2).collect();
+            let position = |&id: &Id| {
+                sites.binary_search_by_key(&id, |site| site.node.id).ok().filter(|&at| is_message(&sites[at]))
+            };
+            let members: Vec<usize> =
+                items.iter().filter_map(position).filter(|&at| sites[at].node.expr().entries().len() <= 2).collect();
             for &member in members.iter().skip(1) {
                 let texts = std::mem::take(&mut sites[member].texts);
                 sites[members[0]].texts.extend(texts);

@@ -26,7 +26,8 @@ impl<'a> Evaluator<'_, 'a> {
 
     pub(super) fn checked_by(&mut self, call: Node<'a>, frame: FrameId, entries: &[&Entry]) -> Option<V> {
         entries.iter().find(|entry| entry.role == Role::Check && !entry.pattern.args.is_empty()).and_then(|entry| {
-            let inputs: Vec<V> = call.select_all(&entry.pattern.args).into_iter().map(|arg| self.eval(arg, frame)).collect();
+            let inputs: Vec<V> =
+                call.select_all(&entry.pattern.args).into_iter().map(|arg| self.eval(arg, frame)).collect();
             let result = (!inputs.is_empty()).then(|| self.hole(call, inputs))?;
             Some(self.add(Value::Checked(result)))
         })
@@ -102,25 +103,40 @@ impl<'a> Evaluator<'_, 'a> {
 }
 
 /// Whether a declaration limits a value to numbers, a fixed set or a pattern.
-fn is_fixed<'i>(owner: Node, declared: Option<&str>, class: Option<Class>, mut details: impl Iterator<Item = &'i Id>) -> bool {
-    let names: Vec<&str> = type_names(declared.unwrap_or_default()).filter_map(|name| name.rsplit('.').next()).collect();
-    let is_literal_union = declared.is_some_and(|declared| declared.trim_start_matches([':', ' ', '|']).starts_with(['"', '\'']) && declared.contains('|'));
+fn is_fixed<'i>(
+    owner: Node,
+    declared: Option<&str>,
+    class: Option<Class>,
+    mut details: impl Iterator<Item = &'i Id>,
+) -> bool {
+    let names: Vec<&str> =
+        type_names(declared.unwrap_or_default()).filter_map(|name| name.rsplit('.').next()).collect();
+    let is_literal_union = declared.is_some_and(|declared| {
+        declared.trim_start_matches([':', ' ', '|']).starts_with(['"', '\'']) && declared.contains('|')
+    });
     let constrains = |&id: &Id| {
         let detail = owner.at(id);
         NAMES.constraints.has(detail.callee_name()) || detail.entry(|key| NAMES.constraints.has(key)).is_some()
     };
-    let is_number = names.iter().any(|name| NAMES.fixed_types.has(name)) && !names.iter().any(|name| NAMES.text_types.has(name));
+    let is_number =
+        names.iter().any(|name| NAMES.fixed_types.has(name)) && !names.iter().any(|name| NAMES.text_types.has(name));
     let is_constrained = names.iter().any(|name| NAMES.constraints.has(name));
-    is_number || is_constrained || is_literal_union || class.is_some_and(|class| class.definition.is_enum) || details.any(constrains)
+    is_number
+        || is_constrained
+        || is_literal_union
+        || class.is_some_and(|class| class.definition.is_enum)
+        || details.any(constrains)
 }
 
 impl<'a> Project<'a> {
     /// Whether a handler's parameter is a context or a dependency, rather than data.
     pub fn is_filled_by_framework(&self, node: Node<'a>) -> bool {
         let Some(parameter) = node.as_parameter() else { return true };
-        let declared = type_names(parameter.declared_type.as_deref().unwrap_or_default()).flat_map(|name| name.split('.'));
+        let declared =
+            type_names(parameter.declared_type.as_deref().unwrap_or_default()).flat_map(|name| name.split('.'));
         let details = parameter.annotations.iter().chain(&parameter.default).map(|&id| node.at(id).callee_name());
-        let name = Some(&*parameter.name).filter(|_| parameter.declared_type.is_none() && parameter.kind == ParameterKind::Single);
+        let name = Some(&*parameter.name)
+            .filter(|_| parameter.declared_type.is_none() && parameter.kind == ParameterKind::Single);
         declared.chain(details).chain(name).any(|name| NAMES.context_parameters.has(name))
     }
 }

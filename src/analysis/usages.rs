@@ -54,7 +54,9 @@ impl<'a> Project<'a> {
                 for top in files.into_iter().filter_map(|file| self.top(file)) {
                     for definition in &top.unit.classes {
                         let candidate = Class { code: top, definition };
-                        let names_base = definition.bases.iter().any(|&id| self.access_path(top.node(id)).last().is_some_and(|step| step.name == base.name()));
+                        let names_base = definition.bases.iter().any(|&id| {
+                            self.access_path(top.node(id)).last().is_some_and(|step| step.name == base.name())
+                        });
                         if names_base
                             && family.iter().all(|known| known.key() != candidate.key())
                             && self.bases(candidate).iter().any(|other| other.key() == base.key())
@@ -97,15 +99,19 @@ impl<'a> Project<'a> {
         let first_words = module_names.into_iter().filter_map(|name| name.split(['-', '.']).next());
         let signs: Vec<Word> = first_words.chain(companions.iter().copied()).map(Word::of).collect();
         let same_family = self.same_family(owner);
-        let is_related = |file: &File| paths::folder_of(&file.path) == folder || signs.iter().any(|sign| file.words.contains(sign));
-        let mut files = self.workspace.mentioning(Word::of(name), self.workspace.under(""), |file| same_family(file) && is_related(file));
+        let is_related =
+            |file: &File| paths::folder_of(&file.path) == folder || signs.iter().any(|sign| file.words.contains(sign));
+        let mut files = self
+            .workspace
+            .mentioning(Word::of(name), self.workspace.under(""), |file| same_family(file) && is_related(file));
         files.extend(self.files_near(owner, name));
         files.sort_unstable();
         files.dedup();
         let tops = files.into_iter().filter_map(|file| self.top(file));
         let mut users = Vec::new();
         for top in tops {
-            let mut parts: Vec<_> = aliases(top, name).flat_map(|alias| top.module.parts_with(Word::of(alias))).collect();
+            let mut parts: Vec<_> =
+                aliases(top, name).flat_map(|alias| top.module.parts_with(Word::of(alias))).collect();
             parts.sort_unstable();
             parts.dedup();
             users.extend(parts.into_iter().map(|&part| top.sibling(part)));
@@ -117,7 +123,8 @@ impl<'a> Project<'a> {
     fn calls_named(&self, owner: Code<'a>, name: &str, companions: &[&str]) -> Vec<Node<'a>> {
         let mut calls = Vec::new();
         for code in self.users(owner, name, companions) {
-            calls.extend(aliases(code.top(), name).flat_map(|alias| code.unit.calls_of(alias)).map(|&id| code.node(id)));
+            calls
+                .extend(aliases(code.top(), name).flat_map(|alias| code.unit.calls_of(alias)).map(|&id| code.node(id)));
         }
         calls.retain(|&call| !self.is_left_out(call));
         calls
@@ -134,13 +141,19 @@ impl<'a> Project<'a> {
             let lineage = function.class().map(|class| self.lineage(class)).unwrap_or_default();
             if definition.kind == FunctionKind::Constructor {
                 let calls = function.class().map(|class| self.constructions(class)).unwrap_or_default();
-                return calls.iter().copied().filter(|&call| self.reaches(call, |target| target.key() == function.key())).collect();
+                return calls
+                    .iter()
+                    .copied()
+                    .filter(|&call| self.reaches(call, |target| target.key() == function.key()))
+                    .collect();
             }
             // A call that is typed as a base class may run this override.
             let is_same = |target: Node<'a>| {
                 target.key() == function.key()
                     || (target.as_function().is_some_and(|other| other.name == definition.name)
-                        && target.class().is_some_and(|class| lineage.iter().skip(1).any(|base| base.key() == class.key())))
+                        && target
+                            .class()
+                            .is_some_and(|class| lineage.iter().skip(1).any(|base| base.key() == class.key())))
             };
             let mut calls = match &*definition.name {
                 "" => Vec::new(),
@@ -148,7 +161,9 @@ impl<'a> Project<'a> {
                 name if function.enclosing().is_some() && !returns_closures(function) => {
                     function.code.unit.calls_of(name).iter().map(|&id| function.at(id)).collect()
                 }
-                name => self.calls_named(function.code, name, &lineage.iter().map(|class| class.name()).collect::<Vec<_>>()),
+                name => {
+                    self.calls_named(function.code, name, &lineage.iter().map(|class| class.name()).collect::<Vec<_>>())
+                }
             };
             calls.retain(|&call| self.reaches(call, is_same));
             calls
@@ -157,7 +172,10 @@ impl<'a> Project<'a> {
 
     fn reaches(&self, call: Node<'a>, is_wanted: impl Fn(Node<'a>) -> bool) -> bool {
         let mut evaluator = Evaluator::new(self, Reach::Dispatch);
-        evaluator.entered_by(call, ROOT).into_iter().any(|frame| evaluator.frame(frame).function.is_some_and(&is_wanted))
+        evaluator
+            .entered_by(call, ROOT)
+            .into_iter()
+            .any(|frame| evaluator.frame(frame).function.is_some_and(&is_wanted))
     }
 
     /// The calls and records that make an object of the class or of one below it, and the calls by
@@ -172,9 +190,14 @@ impl<'a> Project<'a> {
                     classes.iter().flatten().any(|other| other.key() == made.key())
                 });
                 found.extend(calls);
-                for code in [made.code].into_iter().chain(self.constructors(made).iter().map(|node| node.code).filter(|code| code.part > 0)) {
+                for code in [made.code]
+                    .into_iter()
+                    .chain(self.constructors(made).iter().map(|node| node.code).filter(|code| code.part > 0))
+                {
                     let unnamed = code.unit.calls_of("").iter().map(|&id| code.node(id));
-                    let on_self = unnamed.filter(|call| call.callee().is_some_and(|callee| matches!(callee.expr(), Expr::This | Expr::Super)));
+                    let on_self = unnamed.filter(|call| {
+                        call.callee().is_some_and(|callee| matches!(callee.expr(), Expr::This | Expr::Super))
+                    });
                     found.extend(on_self.filter(|call| call.class().is_some_and(|owner| owner.key() == made.key())));
                 }
             }

@@ -26,20 +26,40 @@ pub enum Value<'a> {
     /// Forms of one thing, as the branches of an `if` give.
     Choice(Vec<V>),
     /// Different things, each with the call, entry or class that selects it.
-    Cases { cases: Vec<(Node<'a>, V)>, are_users: bool },
-    Edit { text: V, edit: Edit<'a> },
+    Cases {
+        cases: Vec<(Node<'a>, V)>,
+        are_users: bool,
+    },
+    Edit {
+        text: V,
+        edit: Edit<'a>,
+    },
     /// A record, whose entries are evaluated only when they are read.
     Record(Node<'a>, FrameId),
-    Object { class: Class<'a>, made: Option<(Node<'a>, FrameId)> },
+    Object {
+        class: Class<'a>,
+        made: Option<(Node<'a>, FrameId)>,
+    },
     Class(Class<'a>),
-    Function { node: Node<'a>, closure: FrameId, this: Option<V> },
-    Module { from: FileId, name: String },
+    Function {
+        node: Node<'a>,
+        closure: FrameId,
+        this: Option<V>,
+    },
+    Module {
+        from: FileId,
+        name: String,
+    },
     /// A parameter of a function that is looked at without a call.
     Parameter(Node<'a>),
     /// A value as it is read, passed or returned at a place.
     Via(Node<'a>, V),
     /// Known only at run time, and made from the values in `from`.
-    Hole { at: Node<'a>, frame: FrameId, from: Vec<V> },
+    Hole {
+        at: Node<'a>,
+        frame: FrameId,
+        from: Vec<V>,
+    },
     /// Data from outside the program.
     Source(Node<'a>, Origin),
     /// A value that has been escaped or inspected.

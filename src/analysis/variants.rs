@@ -32,10 +32,12 @@ impl<'a> Evaluator<'_, 'a> {
                 Some(content) => self.eval(content, frame),
                 None => self.hole(node, vec![value]),
             },
-            Value::Object { made: Some((call, frame)), .. } => match call.entry(|key| NAMES.content_keys.has(key)).or(call.positional().last()) {
-                Some(content) if !has_other_role(call) => self.eval(content, frame),
-                _ => self.hole(call, Vec::new()),
-            },
+            Value::Object { made: Some((call, frame)), .. } => {
+                match call.entry(|key| NAMES.content_keys.has(key)).or(call.positional().last()) {
+                    Some(content) if !has_other_role(call) => self.eval(content, frame),
+                    _ => self.hole(call, Vec::new()),
+                }
+            }
             _ => value,
         };
         self.memo.texts.insert(value, text);
@@ -47,7 +49,8 @@ impl<'a> Evaluator<'_, 'a> {
         self.map(value, &mut |this, value| match this[value] {
             Value::Literal(node) => {
                 let path = node.text().filter(|text| names_text_file(text));
-                path.and_then(|path| this.contents_at(&[path.to_owned()], node)).map_or(value, |content| this.via(node, content))
+                path.and_then(|path| this.contents_at(&[path.to_owned()], node))
+                    .map_or(value, |content| this.via(node, content))
             }
             _ => value,
         })
@@ -60,7 +63,9 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Cases { cases, .. } => cases.iter().map(|&(_, case)| case).collect(),
             Value::Splice(inner) | Value::Via(_, inner) | Value::Validated(inner, _) => vec![*inner],
             Value::Edit { text, edit: Edit::Replace { new, .. } } => vec![*text, *new],
-            Value::Edit { text, edit: Edit::Fill(_, args) } => [*text].into_iter().chain(args.iter().map(|&(_, arg)| arg)).collect(),
+            Value::Edit { text, edit: Edit::Fill(_, args) } => {
+                [*text].into_iter().chain(args.iter().map(|&(_, arg)| arg)).collect()
+            }
             Value::Edit { text, .. } => vec![*text],
             _ => Some(self.as_text(value)).filter(|&text| text != value).into_iter().collect(),
         }
@@ -120,9 +125,14 @@ impl<'a> Evaluator<'_, 'a> {
         let mut pending = vec![(value, Selection::new())];
         while let Some((value, selection)) = pending.pop() {
             let heaviest = self.heaviest_cases(value, &selection);
-            match heaviest.filter(|&cases| self.weight(cases) >= FRAGMENT.min(whole).max(1)).map(|cases| (cases, self[cases].clone())) {
+            match heaviest
+                .filter(|&cases| self.weight(cases) >= FRAGMENT.min(whole).max(1))
+                .map(|cases| (cases, self[cases].clone()))
+            {
                 Some((id, Value::Cases { cases, .. })) if seen.insert(id) => {
-                    pending.extend(cases.into_iter().rev().map(|(tag, case)| (case, [&selection[..], &[tag.key()]].concat())));
+                    pending.extend(
+                        cases.into_iter().rev().map(|(tag, case)| (case, [&selection[..], &[tag.key()]].concat())),
+                    );
                 }
                 // These cases have each been taken by way of another caller.
                 Some((id, _)) if self.weight(id) == whole => {}

@@ -130,7 +130,8 @@ impl Names {
     pub fn may_have_system_key(&self, text: &str, words: &Words) -> bool {
         let is_key = |found: aho_corasick::Match| {
             let range = words::identifier_at(text, found.start());
-            self.is_system_key(&text[range.clone()]) && text[range.end..].trim_start().starts_with([':', '=', ',', '}', '('])
+            self.is_system_key(&text[range.clone()])
+                && text[range.end..].trim_start().starts_with([':', '=', ',', '}', '('])
         };
         self.request_keys.0.iter().any(|key| words.contains(key)) && SYSTEM_WORDS.find_iter(text).any(is_key)
     }
@@ -146,7 +147,7 @@ impl Names {
             self.says_system_prompt(name)
                 || name.split('-').any(|piece| self.says_system_prompt(piece))
                 || is_constant
- || (self.is_system_role(name) && (!is_code || is_quoted))
+                || (self.is_system_role(name) && (!is_code || is_quoted))
         })
     }
 }

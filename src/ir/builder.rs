@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
 use super::{
-    Binding, Class, Data, DataValue, Entry, Expr, Field, Function, FunctionKind, Id, Name, Node, Parameter, Statement, Test, Unit,
+    Binding, Class, Data, DataValue, Entry, Expr, Field, Function, FunctionKind, Id, Name, Node, Parameter, Statement,
+    Test, Unit,
 };
 use crate::source::{Literal, Span};
 
@@ -34,7 +35,8 @@ impl Builder {
         let file = self.scopes.swap_remove(0);
         self.unit.globals.extend(file.into_variables());
         let originals = self.unit.globals.iter().filter_map(|(alias, &id)| Some((alias, self.unit[id].name()?)));
-        let renames = originals.filter(|(alias, name)| ***alias != **name).map(|(alias, name)| (alias.clone(), name.into()));
+        let renames =
+            originals.filter(|(alias, name)| ***alias != **name).map(|(alias, name)| (alias.clone(), name.into()));
         self.unit.renames = renames.collect();
         self.unit.nodes.shrink_to_fit();
         self.unit
@@ -123,13 +125,13 @@ impl Builder {
             DataValue::Text(literal) => Expr::Text(Box::new(literal.clone())),
             DataValue::List(items) => {
                 let spans = items.iter().map(|item| item.location.span);
- self.unit.statements.extend(spans.map(|span| Statement { span, is_operand: false }));
+                self.unit.statements.extend(spans.map(|span| Statement { span, is_operand: false }));
                 Expr::List(items.iter().map(|item| self.data(item)).collect())
             }
             DataValue::Map { members, .. } => {
                 let entries = members.iter().map(|member| {
                     let span = member.key_location.span.cover(member.data.location.span);
- self.unit.statements.push(Statement { span, is_operand: false });
+                    self.unit.statements.push(Statement { span, is_operand: false });
                     Entry::keyed(&member.key, member.key_location.span, self.data(&member.data))
                 });
                 Expr::Record { class: None, entries: entries.collect() }

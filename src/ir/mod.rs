@@ -38,23 +38,48 @@ pub enum Expr {
     /// Pieces of a file path.
     Path(Vec<Id>),
     /// A template with its placeholders filled.
-    Fill { template: Id, style: Placeholders, args: Vec<Entry> },
+    Fill {
+        template: Id,
+        style: Placeholders,
+        args: Vec<Entry>,
+    },
     List(Vec<Id>),
     /// A list or a text builder with one more item.
-    Append { base: Id, item: Id },
+    Append {
+        base: Id,
+        item: Id,
+    },
     /// Everything in a list or record, in place of one item or entry.
     Spread(Id),
     /// A later entry wins over an earlier one.
-    Record { class: Option<Id>, entries: Vec<Entry> },
+    Record {
+        class: Option<Id>,
+        entries: Vec<Entry>,
+    },
     Choice(Vec<Id>),
-    Call { callee: Id, args: Vec<Entry> },
-    Field { base: Id, name: Name },
-    Index { base: Id, key: Id },
+    Call {
+        callee: Id,
+        args: Vec<Entry>,
+    },
+    Field {
+        base: Id,
+        name: Name,
+    },
+    Index {
+        base: Id,
+        key: Id,
+    },
     /// Any item of a collection.
     Element(Id),
     /// With no value, the name is bound outside the function or later on.
-    Variable { name: Name, value: Option<Id> },
-    Parameter { function: u32, index: u32 },
+    Variable {
+        name: Name,
+        value: Option<Id>,
+    },
+    Parameter {
+        function: u32,
+        index: u32,
+    },
     /// The object that a method is called on.
     This,
     /// The base class of the enclosing class.
@@ -335,7 +360,9 @@ impl Expr {
     /// The arguments of a call or the entries of a record.
     pub fn entries(&self) -> &[Entry] {
         match self {
-            Expr::Call { args: entries, .. } | Expr::Record { entries, .. } | Expr::Fill { args: entries, .. } => entries,
+            Expr::Call { args: entries, .. } | Expr::Record { entries, .. } | Expr::Fill { args: entries, .. } => {
+                entries
+            }
             _ => &[],
         }
     }

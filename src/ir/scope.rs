@@ -197,7 +197,9 @@ impl Builder {
         }
         let Some(key) = self.path_key(read) else { return read };
         match self.scope().variables.get(key.as_str()).copied() {
-            Some(variable) => self.add(Expr::Variable { name: key.into(), value: Some(variable.value) }, self.unit.span(read)),
+            Some(variable) => {
+                self.add(Expr::Variable { name: key.into(), value: Some(variable.value) }, self.unit.span(read))
+            }
             None => read,
         }
     }

@@ -1,6 +1,7 @@
 //! A prompt as literal segments and holes, each mapped back to its source.
 
 mod owners;
+pub mod placeholders;
 mod reading;
 mod secrets;
 mod text;
@@ -10,7 +11,7 @@ use crate::source::Location;
 pub use owners::Owners;
 pub use reading::{Demand, Reading, Signal, SignalKind};
 pub use secrets::Masker;
-pub use text::{Form, Hole, Piece, PromptText, Segment};
+pub use text::{Form, Hole, MAX_RESOLVED_BYTES, Piece, PromptText, Segment};
 
 #[derive(Clone, Debug)]
 pub struct Prompt {

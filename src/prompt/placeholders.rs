@@ -37,7 +37,11 @@ pub fn find(text: &str, style: Placeholders) -> Vec<Placeholder<'_>> {
         };
         at = start + parsed.map_or(1, |(_, length)| length);
         let Some((name, _)) = parsed else { continue };
-        let key = if name.is_empty() { Key::Position(next_position) } else { name.parse().map_or(Key::Name(name), Key::Position) };
+        let key = if name.is_empty() {
+            Key::Position(next_position)
+        } else {
+            name.parse().map_or(Key::Name(name), Key::Position)
+        };
         next_position += usize::from(name.is_empty());
         found.push(Placeholder { range: start..at, key });
     }

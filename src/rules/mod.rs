@@ -19,13 +19,14 @@ pub mod unenforced_secrecy;
 pub mod unfenced_context;
 pub mod unscanned_file;
 pub mod untrusted_system_prompt;
+pub mod unused_suppression;
 
 use crate::catalog::lexicon::Lexicon;
 use crate::config::Config;
 use crate::error::Result;
 use crate::ir::Data;
 use crate::prompt::Prompt;
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, Workspace};
 
 pub use finding::{Finding, Label, Severity};
 
@@ -37,6 +38,8 @@ pub struct Facts<'a> {
     pub prompts: &'a [Prompt],
     /// Context objects that code builds and hands to a model call.
     pub contexts: &'a [Data],
+    /// The files and folders that may hold a prompt but could not be analysed.
+    pub unscanned: &'a [(&'a str, &'a Problem)],
 }
 
 type Check = fn(&Facts) -> Result<Vec<Finding>>;

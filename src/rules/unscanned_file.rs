@@ -1,6 +1,17 @@
-use super::{Facts, Finding};
+use super::{Facts, Finding, Label, Severity};
 use crate::error::Result;
+use crate::source::Source;
+use crate::workspace::Problem;
 
-pub fn check(_facts: &Facts) -> Result<Vec<Finding>> {
-    Ok(Vec::new())
+pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
+    let finding = |&(path, problem): &(&str, &Problem)| {
+        let label = Label::new(Source::new(path, "").at(0..0), problem.reason);
+        let message = format!("This was not scanned, because {}.", problem.cause);
+        let help = "It may hold a prompt. Make it a readable UTF-8 file within the size limit, or add it to `exclude` in promptsieve.toml.";
+        Finding {
+            identity: problem.reason.to_owned(),
+            ..Finding::new("unscanned-file", Severity::Warning, label, message, help)
+        }
+    };
+    Ok(facts.unscanned.iter().map(finding).collect())
 }

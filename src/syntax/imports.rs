@@ -19,9 +19,9 @@ pub fn resolve(project: &dyn Project, language: Language, from: &str, module: &s
         Language::JavaScript | Language::TypeScript | Language::Tsx => javascript(project, from, module),
         Language::Rust => rust(project, from, module),
         Language::Go => return go(project, from, module),
-        Language::Java | Language::CSharp => {
-            ending_with(project, from, &module.replace('.', "/")).iter().find_map(|base| file_at(project, base, &[".java"]))
-        }
+        Language::Java | Language::CSharp => ending_with(project, from, &module.replace('.', "/"))
+            .iter()
+            .find_map(|base| file_at(project, base, &[".java"])),
     };
     file.into_iter().collect()
 }
@@ -57,19 +57,37 @@ fn python(project: &dyn Project, from: &str, module: &str) -> Option<String> {
 
 fn javascript(project: &dyn Project, from: &str, module: &str) -> Option<String> {
     const ENDINGS: &[&str] = &[
-        "", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".json", "/index.ts", "/index.tsx", "/index.js",
-        "/index.jsx", "/index.mjs", ".TS", ".JS",
+        "",
+        ".ts",
+        ".tsx",
+        ".js",
+        ".jsx",
+        ".mjs",
+        ".cjs",
+        ".mts",
+        ".json",
+        "/index.ts",
+        "/index.tsx",
+        "/index.js",
+        "/index.jsx",
+        "/index.mjs",
+        ".TS",
+        ".JS",
     ];
     let module = module.split('?').next().unwrap_or(module);
     // TypeScript sources are imported by the name of their output.
-    let at = |base: &str| file_at(project, base, ENDINGS).or_else(|| file_at(project, paths::without_extension(base), ENDINGS));
+    let at = |base: &str| {
+        file_at(project, base, ENDINGS).or_else(|| file_at(project, paths::without_extension(base), ENDINGS))
+    };
     if module.starts_with('.') {
         return at(&join(folder_of(from), module)?);
     }
     if let Some(path) = aliased(project, from, module).iter().find_map(|base| at(base)) {
         return Some(path);
     }
-    let name_length = module.split('/').take(if module.starts_with('@') { 2 } else { 1 }).map(|part| part.len() + 1).sum::<usize>() - 1;
+    let name_length =
+        module.split('/').take(if module.starts_with('@') { 2 } else { 1 }).map(|part| part.len() + 1).sum::<usize>()
+            - 1;
     let (package, inner) = module.split_at(name_length);
     if let Some(folder) = package_folder(project, "package", ".json", &["name"], package) {
         let inner = inner.trim_start_matches("/dist");
@@ -99,7 +117,9 @@ fn aliased(project: &dyn Project, from: &str, module: &str) -> Vec<String> {
                 None => (pattern == module).then_some(""),
             };
             if let (Some(matched), Expr::List(targets)) = (matched, &config[alias.value]) {
-                bases.extend(targets.iter().filter_map(|&target| join(&base, &config.text(target)?.replace('*', matched))));
+                bases.extend(
+                    targets.iter().filter_map(|&target| join(&base, &config.text(target)?.replace('*', matched))),
+                );
             }
         }
         bases.extend(base_url.and_then(|_| join(&base, module)));
@@ -134,7 +154,12 @@ fn rust(project: &dyn Project, from: &str, module: &str) -> Option<String> {
     let starts = match first {
         "crate" => {
             let mut folders = folders_above(from);
-            vec![folders.find(|folder| file_at(project, folder, &ENDINGS[2..]).is_some()).unwrap_or(folder_of(from)).to_owned()]
+            vec![
+                folders
+                    .find(|folder| file_at(project, folder, &ENDINGS[2..]).is_some())
+                    .unwrap_or(folder_of(from))
+                    .to_owned(),
+            ]
         }
         // The modules of a binary or an example lie beside it.
         "self" => vec![own.to_owned(), folder_of(from).to_owned()],
@@ -151,6 +176,7 @@ fn rust(project: &dyn Project, from: &str, module: &str) -> Option<String> {
 fn go(project: &dyn Project, from: &str, module: &str) -> Vec<String> {
     let tails = module.match_indices('/').map(|(slash, _)| &module[slash + 1..]);
     let packages = tails.flat_map(|tail| ending_with(project, from, tail)).map(|folder| project.files_in(folder));
-    let mut sources = packages.map(|files| files.into_iter().filter(|path| Language::of(path) == Some(Language::Go)).collect::<Vec<_>>());
+    let mut sources = packages
+        .map(|files| files.into_iter().filter(|path| Language::of(path) == Some(Language::Go)).collect::<Vec<_>>());
     sources.find(|files| !files.is_empty()).unwrap_or_default()
 }

@@ -1,19 +1,19 @@
 //! One lowering per language and config format.
 
+mod code;
 pub mod data;
 pub mod embedded;
 pub mod formats;
 pub mod front_matter;
+pub mod imports;
+mod language;
+mod module;
 mod tags;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Language {
-    Python,
-    JavaScript,
-    TypeScript,
-    Tsx,
-    Rust,
-    Go,
-    Java,
-    CSharp,
-}
+pub use language::{Language, SharedNames};
+pub use module::{Kind, Module, Part};
+
+/// The name under which a module's default export is bound.
+pub const DEFAULT_EXPORT: &str = "default";
+/// Comments are collected only from code that has this word.
+pub const COMMENT_MARKER: &str = "promptsieve";

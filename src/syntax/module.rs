@@ -11,8 +11,30 @@ use crate::source::words::{self, Word};
 use crate::source::{Literal, Source, Span, paths};
 
 const TEXT_EXTENSIONS: &[&str] = &[
-    "txt", "text", "md", "mdx", "markdown", "j2", "jinja", "jinja2", "njk", "hbs", "handlebars", "mustache", "st", "tpl",
-    "tmpl", "template", "gotmpl", "liquid", "ftl", "vm", "ejs", "tera", "xml", "poml",
+    "txt",
+    "text",
+    "md",
+    "mdx",
+    "markdown",
+    "j2",
+    "jinja",
+    "jinja2",
+    "njk",
+    "hbs",
+    "handlebars",
+    "mustache",
+    "st",
+    "tpl",
+    "tmpl",
+    "template",
+    "gotmpl",
+    "liquid",
+    "ftl",
+    "vm",
+    "ejs",
+    "tera",
+    "xml",
+    "poml",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +106,16 @@ impl Module {
             }
         };
         let units = deferred.iter().map(|_| OnceLock::new()).collect();
-        Ok(Module { source, top, deferred, format, client, language: kind.language(), units, parts_by_word: OnceLock::new() })
+        Ok(Module {
+            source,
+            top,
+            deferred,
+            format,
+            client,
+            language: kind.language(),
+            units,
+            parts_by_word: OnceLock::new(),
+        })
     }
 
     pub fn unit(&self, part: Part) -> &Unit {
@@ -119,7 +150,9 @@ impl Module {
         }
         let index = self.parts_by_word.get_or_init(|| {
             let mut index: FxHashMap<Word, Vec<Part>> = FxHashMap::default();
-            for (part, span) in self.parts().flat_map(|part| self.spans_of(part).into_iter().map(move |span| (part, span))) {
+            for (part, span) in
+                self.parts().flat_map(|part| self.spans_of(part).into_iter().map(move |span| (part, span)))
+            {
                 words::each_word(&self.source.text[span.range()], |word| {
                     let parts = index.entry(word).or_default();
                     if parts.last() != Some(&part) {

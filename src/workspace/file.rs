@@ -47,15 +47,22 @@ impl File {
                 self.problem = problem;
                 source
             }
-            Err(problem) => return self.problem = Some(problem),
+            Err(problem) => {
+                self.problem = Some(problem);
+                return;
+            }
         };
         if !is_named && self.kind == Kind::Code(Language::JavaScript) && skips::is_minified(&source.text) {
-            return self.is_minified = true;
+            self.is_minified = true;
+            return;
         }
         let script = matches!(self.kind, Kind::Embedded(_)).then(|| embedded::extract(&source));
         let text = match &script {
             Some(Ok(script)) => script.as_ref().map_or("", |script| script.code.text()),
-            Some(Err(cause)) => return _ = self.problem.get_or_insert(Problem::unparsable(cause.clone())),
+            Some(Err(cause)) => {
+                self.problem.get_or_insert(Problem::unparsable(cause.clone()));
+                return;
+            }
             None => &source.text,
         };
         self.words = words::words_in(text);

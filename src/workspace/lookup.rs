@@ -53,16 +53,20 @@ impl Workspace {
         // A name that is all wildcard needs its folder to match.
         let is_vague = !is_known(paths::without_extension(name));
         let folders_matched = |path: &str| {
-            let matched = segments.iter().zip(path.rsplit('/')).take_while(|(segment, name)| matches_wildcard(segment, name));
+            let matched =
+                segments.iter().zip(path.rsplit('/')).take_while(|(segment, name)| matches_wildcard(segment, name));
             matched.skip(1).filter(|(segment, _)| is_known(segment)).count()
         };
         let is_match = |file: &File| {
             file.kind.language().is_none()
                 && matches_wildcard(name, paths::name_of(&file.path))
-                && (!is_vague || (folders_matched(&file.path) > 0 && !paths::stem_of(&file.path).eq_ignore_ascii_case("readme")))
+                && (!is_vague
+                    || (folders_matched(&file.path) > 0 && !paths::stem_of(&file.path).eq_ignore_ascii_case("readme")))
         };
         let mut found: Vec<FileId> = self.under("").filter(|&id| is_match(self.file(id))).collect();
-        let rank = |&id: &FileId| (folders_matched(&self.file(id).path), paths::nearness(paths::folder_of(&self.file(id).path), from));
+        let rank = |&id: &FileId| {
+            (folders_matched(&self.file(id).path), paths::nearness(paths::folder_of(&self.file(id).path), from))
+        };
         let best = found.iter().map(rank).max();
         found.retain(|id| Some(rank(id)) == best);
         if found.len() <= MAX_LOADED_FILES { found } else { Vec::new() }

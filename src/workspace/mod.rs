@@ -75,7 +75,9 @@ pub struct Workspace {
 impl Workspace {
     pub fn open(mut request: Request) -> Result<Workspace> {
         let targets = request.targets.iter().map(|target| crate::disk::relative(&request.root, target)).collect();
-        let (models, found) = rayon::join(|| Models::new(&request.config.own_model()), || walk::walk(&request, &targets));
+        let mut own = request.config.sdk.clone();
+        own.context.extend(request.config.context.iter().flat_map(|context| context.calls.clone()));
+        let (models, found) = rayon::join(|| Models::new(&own), || walk::walk(&request, &targets));
         let models = models.map_err(|cause| Error(format!("invalid config: {cause}")))?;
         let mut buffers: FxHashMap<String, Vec<u8>> = std::mem::take(&mut request.buffers).into_iter().collect();
         let (mut files, mut skipped, mut unreadable_folders) = (Vec::new(), Vec::new(), Vec::new());
@@ -89,7 +91,8 @@ impl Workspace {
         // What is left is not scanned, but a schema may still lie there.
         request.buffers = buffers.into_iter().collect();
         files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
-        let mut workspace = Workspace { request, models, files, skipped, unreadable_folders, targets, by_name: OnceLock::new() };
+        let mut workspace =
+            Workspace { request, models, files, skipped, unreadable_folders, targets, by_name: OnceLock::new() };
         workspace.survey();
         Ok(workspace)
     }
@@ -129,7 +132,8 @@ impl Workspace {
 
     /// Whether the file lies in a named path.
     pub fn is_target(&self, path: &str) -> bool {
-        self.targets.is_empty() || std::iter::once(path).chain(paths::folders_above(path)).any(|named| self.targets.contains(named))
+        self.targets.is_empty()
+            || std::iter::once(path).chain(paths::folders_above(path)).any(|named| self.targets.contains(named))
     }
 
     /// Reads any regular file under the root, scanned or not. The error is the cause, in words.

@@ -17,7 +17,8 @@ pub fn admits_file(models: &Models, kind: Kind, source: &Arc<Source>, text: &str
     }
     match kind {
         Kind::Code(language) | Kind::Embedded(language) => {
-            names_system(text, words) || !models.anchors_in(text, Setting { family: language.family(), words }).is_empty()
+            names_system(text, words)
+                || !models.anchors_in(text, Setting { family: language.family(), words }).is_empty()
         }
         Kind::Data(_) => NAMES.may_name_system(text, false) || formats::read(source).is_some(),
         Kind::PromptFile => true,
@@ -31,7 +32,8 @@ pub fn is_named_system_prompt(path: &str) -> bool {
     let in_prompt_folder = folder.split('/').any(|name| NAMES.prompt_words.in_name(name));
     let says_so = NAMES.says_system_prompt(paths::stem_of(path))
         || (NAMES.says_system_prompt(paths::name_of(folder)) && !stem.eq_ignore_ascii_case("readme"))
-        || (in_prompt_folder && NAMES.says_system_prompt(&format!("{}_{}_prompt", paths::name_of(folder), paths::stem_of(path))));
+        || (in_prompt_folder
+            && NAMES.says_system_prompt(&format!("{}_{}_prompt", paths::name_of(folder), paths::stem_of(path))));
     says_so && !folder.split('/').any(|name| NAMES.doc_folders.has(name))
 }
 
@@ -46,7 +48,8 @@ pub fn admitted_parts(models: &Models, module: &Module, setting: Setting) -> Vec
     let text = &module.source.text;
     let anchors = models.anchors_in(text, setting);
     // A function may call an anchor by the other name that an import gave it.
-    let renamed: Vec<(Word, Word)> = module.top.renames.iter().map(|(alias, name)| (Word::of(alias), Word::of(name))).collect();
+    let renamed: Vec<(Word, Word)> =
+        module.top.renames.iter().map(|(alias, name)| (Word::of(alias), Word::of(name))).collect();
     let admits = |&part: &Part| {
         let Some(index) = (part as usize).checked_sub(1) else { return true };
         let text = &text[module.deferred[index].span.range()];

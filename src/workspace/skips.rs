@@ -7,17 +7,40 @@ pub const MINIFIED: &str = "minified";
 pub const DEPENDENCY: &str = "dependency or build folder";
 
 const DEPENDENCY_FOLDERS: &[&str] = &[
-    "node_modules", "bower_components", "vendor", "third_party", "site-packages", ".venv", "venv", "__pycache__", ".tox",
-    ".nox", ".eggs", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints", ".next", "_next", ".nuxt",
-    ".output", ".svelte-kit", ".turbo", ".vercel", ".yarn", ".gradle", ".terraform", "cdk.out",
+    "node_modules",
+    "bower_components",
+    "vendor",
+    "third_party",
+    "site-packages",
+    ".venv",
+    "venv",
+    "__pycache__",
+    ".tox",
+    ".nox",
+    ".eggs",
+    ".mypy_cache",
+    ".pytest_cache",
+    ".ruff_cache",
+    ".ipynb_checkpoints",
+    ".next",
+    "_next",
+    ".nuxt",
+    ".output",
+    ".svelte-kit",
+    ".turbo",
+    ".vercel",
+    ".yarn",
+    ".gradle",
+    ".terraform",
+    "cdk.out",
 ];
 /// Under `src`, these are the project's own packages.
 const BUILD_FOLDERS: &[&str] = &["build", "dist", "out", "target", "obj", "coverage"];
 const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "__mocks__", "__fixtures__", "testdata", "e2e"];
 const LOCK_FILES: &[&str] = &["package-lock.json", "pnpm-lock.yaml", "npm-shrinkwrap.json", "packages.lock.json"];
 const UNSUPPORTED_LANGUAGES: &[&str] = &[
-    "rb", "php", "kt", "kts", "swift", "scala", "dart", "c", "cc", "cpp", "m", "mm", "ex", "exs", "lua", "pl", "r", "jl",
-    "clj", "hs", "fs", "vb", "groovy", "zig", "sh", "ps1",
+    "rb", "php", "kt", "kts", "swift", "scala", "dart", "c", "cc", "cpp", "m", "mm", "ex", "exs", "lua", "pl", "r",
+    "jl", "clj", "hs", "fs", "vb", "groovy", "zig", "sh", "ps1",
 ];
 
 pub fn of_folder(path: &str, include_tests: bool) -> Option<&'static str> {
@@ -26,7 +49,8 @@ pub fn of_folder(path: &str, include_tests: bool) -> Option<&'static str> {
     if DEPENDENCY_FOLDERS.contains(&&*name) || (BUILD_FOLDERS.contains(&&*name) && !under_sources) {
         return Some(DEPENDENCY);
     }
-    let is_test = TEST_FOLDERS.contains(&&*name) || [".tests", ".test", ".unittests"].iter().any(|end| name.ends_with(end));
+    let is_test =
+        TEST_FOLDERS.contains(&&*name) || [".tests", ".test", ".unittests"].iter().any(|end| name.ends_with(end));
     (is_test && !include_tests).then_some(TEST)
 }
 
@@ -43,7 +67,10 @@ pub fn of_file(path: &str, include_tests: bool) -> Option<&'static str> {
         "py" => lower.starts_with("test_") || lower.ends_with("_test") || lower == "conftest" || lower == "tests",
         "go" | "rs" => lower.ends_with("_test") || lower == "tests" || lower.ends_with("_tests"),
         "java" | "cs" => stem.ends_with("Test") || stem.ends_with("Tests"),
-        _ => lower.ends_with(".test") || lower.ends_with(".spec") && !matches!(&*extension, "json" | "yaml" | "yml" | "md"),
+        _ => {
+            lower.ends_with(".test")
+                || lower.ends_with(".spec") && !matches!(&*extension, "json" | "yaml" | "yml" | "md")
+        }
     };
     (is_test && !include_tests).then_some(TEST)
 }

@@ -57,7 +57,8 @@ pub fn walk(request: &Request, targets: &FxHashSet<String>) -> Result<Vec<Found>
     }
     let mut buffered: FxHashMap<&str, BTreeMap<&str, Type>> = FxHashMap::default();
     for (path, _) in &request.buffers {
-        let folders = paths::folders_above(path).filter(|folder| !folder.is_empty()).map(|folder| (folder, Type::Folder));
+        let folders =
+            paths::folders_above(path).filter(|folder| !folder.is_empty()).map(|folder| (folder, Type::Folder));
         for (entry, kind) in folders.chain([(path.as_str(), Type::File)]) {
             buffered.entry(paths::folder_of(entry)).or_default().insert(paths::name_of(entry), kind);
         }
@@ -93,7 +94,8 @@ impl Walk<'_> {
 
     fn entries(&self, path: &str, disk: &Path) -> std::io::Result<Vec<(String, PathBuf, Type)>> {
         let buffered = self.buffered.get(path);
-        let mut entries: Vec<_> = buffered.into_iter().flatten().map(|(&name, &kind)| (name.to_owned(), disk.join(name), kind)).collect();
+        let mut entries: Vec<_> =
+            buffered.into_iter().flatten().map(|(&name, &kind)| (name.to_owned(), disk.join(name), kind)).collect();
         if self.request.buffers_only || (buffered.is_some() && !disk.exists()) {
             return Ok(entries);
         }
@@ -123,7 +125,14 @@ impl Walk<'_> {
         builder.build().unwrap_or_else(|_| Gitignore::empty())
     }
 
-    fn entry(&self, path: String, disk: PathBuf, kind: Type, ignores: Option<&Ignores>, blocked: Option<&'static str>) -> Vec<Found> {
+    fn entry(
+        &self,
+        path: String,
+        disk: PathBuf,
+        kind: Type,
+        ignores: Option<&Ignores>,
+        blocked: Option<&'static str>,
+    ) -> Vec<Found> {
         let is_named = self.targets.contains(&path);
         let leads_to_named = self.above_targets.contains(path.as_str());
         let scanned_as = Kind::of(&path).filter(|_| kind != Type::Folder);
@@ -151,11 +160,18 @@ impl Walk<'_> {
         }
     }
 
-    fn reason_to_skip(&self, path: &str, disk: &Path, is_folder: bool, ignores: Option<&Ignores>) -> Option<&'static str> {
+    fn reason_to_skip(
+        &self,
+        path: &str,
+        disk: &Path,
+        is_folder: bool,
+        ignores: Option<&Ignores>,
+    ) -> Option<&'static str> {
         if disk.starts_with(self.excluded.path()) && self.excluded.matched(disk, is_folder).is_ignore() {
             return Some("excluded");
         }
-        let mut matches = std::iter::successors(ignores, |ignores| ignores.outer).map(|ignores| ignores.matcher.matched(disk, is_folder));
+        let mut matches = std::iter::successors(ignores, |ignores| ignores.outer)
+            .map(|ignores| ignores.matcher.matched(disk, is_folder));
         if matches!(matches.find(|found| !found.is_none()), Some(Match::Ignore(_))) {
             return Some("ignored by git");
         }

@@ -184,7 +184,9 @@ impl Models {
     fn add(&mut self, model: &Model) -> Result<(), String> {
         let needs = model.needs.iter().map(|word| Word::of(word)).collect();
         self.scopes.push(Scope { languages: model.languages.clone(), needs });
-        for (role, written) in model.lists().into_iter().flat_map(|(role, list)| list.iter().map(move |one| (role, one))) {
+        for (role, written) in
+            model.lists().into_iter().flat_map(|(role, list)| list.iter().map(move |one| (role, one)))
+        {
             let (index, pattern) = (self.entries.len(), Pattern::parse(written)?);
             let last = pattern.segments.last().map_or(&[][..], |segment| &segment.names);
             if role == Role::System && pattern.args.is_empty() && !pattern.is_annotation {
@@ -218,7 +220,9 @@ impl Models {
     pub fn matching<'a>(&'a self, path: &[Step], setting: Setting, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
         let exact = path.last().and_then(|last| self.by_last_name.get(&last.word)).into_iter().flatten();
         let entries = exact.chain(&self.open_ended).map(|&index| &self.entries[index]);
-        entries.filter(|entry| wanted(entry.role) && self.applies(entry, setting) && entry.pattern.matches(path)).collect()
+        entries
+            .filter(|entry| wanted(entry.role) && self.applies(entry, setting) && entry.pattern.matches(path))
+            .collect()
     }
 
     /// The entries that start an analysis and whose every name is in the file.
@@ -235,11 +239,14 @@ impl Models {
             });
             memchr::memmem::find(folded, name.folded.as_bytes()).is_some()
         };
-        let mut found: Vec<usize> = self.anchors.iter().filter(|(word, _)| setting.words.contains(word)).map(|&(_, index)| index).collect();
+        let mut found: Vec<usize> =
+            self.anchors.iter().filter(|(word, _)| setting.words.contains(word)).map(|&(_, index)| index).collect();
         found.dedup();
         let entries = found.into_iter().map(|index| &self.entries[index]);
         let entries = entries.filter(|entry| self.applies(entry, setting) && entry.has_keywords(setting.words));
-        entries.filter(|entry| entry.pattern.segments.iter().all(|segment| segment.names.iter().any(is_present))).collect()
+        entries
+            .filter(|entry| entry.pattern.segments.iter().all(|segment| segment.names.iter().any(is_present)))
+            .collect()
     }
 }
 
@@ -262,6 +269,7 @@ impl Entry {
             _ => true,
         };
         let Pattern { args, conditions, .. } = &self.pattern;
-        (args.is_empty() || args.iter().any(is_present)) && conditions.iter().all(|(key, _)| words.contains(key))
+        (args.is_empty() || args.iter().any(is_present))
+            && conditions.iter().all(|(keys, _)| keys.iter().all(|key| words.contains(key)))
     }
 }

@@ -12,7 +12,7 @@ pub struct Pattern {
     pub segments: Vec<Segment>,
     pub args: Vec<Arg>,
     /// Keywords that must be given, each with the start of its value.
-    pub conditions: Vec<(Word, String)>,
+    pub conditions: Vec<(Vec<Word>, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +96,9 @@ impl Pattern {
             match pattern.segments.last_mut() {
                 Some(last) if segment.is_empty() => last.gap = true,
                 _ if !segment.split('|').all(is_name) => return Err(invalid("must start with names joined by dots")),
-                _ => pattern.segments.push(Segment { names: segment.split('|').map(Glob::parse).collect(), gap: false }),
+                _ => {
+                    pattern.segments.push(Segment { names: segment.split('|').map(Glob::parse).collect(), gap: false })
+                }
             }
         }
         for arg in args.split(',').map(str::trim).filter(|arg| !arg.is_empty()) {
@@ -104,8 +106,12 @@ impl Pattern {
                 ("*", ..) => pattern.args.push(Arg::All),
                 ("self", ..) => pattern.args.push(Arg::Receiver),
                 (_, Ok(position), _) => pattern.args.push(Arg::Position(position)),
-                (_, _, Some((key, value))) => pattern.conditions.push((Word::of(key), value.to_lowercase())),
-                _ if arg.split('.').all(is_name) => pattern.args.push(Arg::Keyword(arg.split('.').map(Word::of).collect())),
+                (_, _, Some((key, value))) => {
+                    pattern.conditions.push((key.split('.').map(Word::of).collect(), value.to_lowercase()))
+                }
+                _ if arg.split('.').all(is_name) => {
+                    pattern.args.push(Arg::Keyword(arg.split('.').map(Word::of).collect()))
+                }
                 _ => return Err(invalid("has an argument that is no position or keyword")),
             }
         }
@@ -120,8 +126,8 @@ impl Pattern {
     fn matches_end(&self, segments: &[Segment], path: &[Step]) -> bool {
         let Some((segment, before)) = segments.split_last() else { return !self.anchored || path.is_empty() };
         let reach = if segment.gap { path.len() } else { path.len().min(1) };
-        (path.len() - reach..path.len()).rev().any(|at| {
-            segment.names.iter().any(|name| name.matches(&path[at])) && self.matches_end(before, &path[..at])
-        })
+        (path.len() - reach..path.len())
+            .rev()
+            .any(|at| segment.names.iter().any(|name| name.matches(&path[at])) && self.matches_end(before, &path[..at]))
     }
 }

@@ -23,7 +23,9 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         }
         "object_creation_expression" | "implicit_object_creation_expression" => creation(l, node, None),
         "anonymous_object_creation_expression" => anonymous(l, node),
-        "string_literal" | "verbatim_string_literal" | "raw_string_literal" | "interpolated_string_expression" => string(l, node),
+        "string_literal" | "verbatim_string_literal" | "raw_string_literal" | "interpolated_string_expression" => {
+            string(l, node)
+        }
         "character_literal" => l.quoted(node, Quoting::ESCAPED),
         "integer_literal" | "real_literal" => l.number(node),
         "boolean_literal" => l.emit(Expr::Bool(l.source(node) == "true"), node),
@@ -75,7 +77,11 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             l.define(l.source_of(node, "name"), function, node);
             Id::NOTHING
         }
-        "class_declaration" | "struct_declaration" | "record_declaration" | "interface_declaration" | "enum_declaration" => class(l, node),
+        "class_declaration"
+        | "struct_declaration"
+        | "record_declaration"
+        | "interface_declaration"
+        | "enum_declaration" => class(l, node),
         "using_directive" => {
             if child_of_kind(node, "static").is_some() {
                 let class = l.last(node);
@@ -83,11 +89,23 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             }
             Id::NOTHING
         }
-        "generic_name" | "postfix_unary_expression" | "nullable_type" | "primary_constructor_base_type" => l.first(node),
+        "generic_name" | "postfix_unary_expression" | "nullable_type" | "primary_constructor_base_type" => {
+            l.first(node)
+        }
         "as_expression" => l.part(node, "left"),
-        "compilation_unit" | "expression_statement" | "parenthesized_expression" | "await_expression" | "argument"
-        | "bracketed_argument_list" | "cast_expression" | "array_creation_expression" | "arrow_expression_clause"
-        | "implicit_array_creation_expression" | "collection_element" | "expression_element" | "element_binding_expression" => l.last(node),
+        "compilation_unit"
+        | "expression_statement"
+        | "parenthesized_expression"
+        | "await_expression"
+        | "argument"
+        | "bracketed_argument_list"
+        | "cast_expression"
+        | "array_creation_expression"
+        | "arrow_expression_clause"
+        | "implicit_array_creation_expression"
+        | "collection_element"
+        | "expression_element"
+        | "element_binding_expression" => l.last(node),
         "null_literal" | "attribute_list" | "modifier" => Id::NOTHING,
         _ => l.unknown(node),
     }
@@ -106,11 +124,14 @@ fn string(l: &mut Lower, node: Node) -> Id {
     let quotes = quoted.bytes().take_while(|&byte| byte == b'"').count();
     let is_raw = quotes >= 3 && !prefix.contains('@');
     let quotes = if is_raw { quotes } else { 1 };
-    let mut content = node.start_byte() + prefix.len() + quotes..(node.start_byte() + written.len()).saturating_sub(quotes);
+    let mut content =
+        node.start_byte() + prefix.len() + quotes..(node.start_byte() + written.len()).saturating_sub(quotes);
     let mut quoting = match (prefix.contains('@'), prefix.contains('$')) {
         _ if is_raw => Quoting::RAW,
         (true, interpolated) => Quoting { doubled: if interpolated { "\"{}" } else { "\"" }, ..Quoting::RAW },
-        (false, interpolated) => Quoting { backslashes: Backslashes::Escape, doubled: if interpolated { "{}" } else { "" }, margin: 0 },
+        (false, interpolated) => {
+            Quoting { backslashes: Backslashes::Escape, doubled: if interpolated { "{}" } else { "" }, margin: 0 }
+        }
     };
     // The first and last lines of a raw string hold only its quotes, and the last sets the margin.
     let text = l.code.get(content.clone()).unwrap_or_default();
@@ -201,7 +222,9 @@ fn fields(l: &mut Lower, node: Node) -> Id {
     let declaration = child_of_kind(node, "variable_declaration").unwrap_or(node);
     let fields = l.with_members(false, |l| match node.child_by_field_name("name") {
         Some(name) => {
-            let getter = children_of(node, "accessors").into_iter().find(|accessor| accessor.child_by_field_name("body").is_some());
+            let getter = children_of(node, "accessors")
+                .into_iter()
+                .find(|accessor| accessor.child_by_field_name("body").is_some());
             let value = node.child_by_field_name("value").map(|value| initial_value(l, value, node));
             vec![(name, value.or_else(|| getter.map(|getter| function(l, getter, FunctionKind::Getter))))]
         }
@@ -216,10 +239,12 @@ fn fields(l: &mut Lower, node: Node) -> Id {
 }
 
 fn parameters(l: &mut Lower, list: Option<Node>) -> Vec<(String, Id)> {
-    let written = list.map_or(Vec::new(), |list| if list.kind() == "parameter_list" { children(list) } else { vec![list] });
+    let written =
+        list.map_or(Vec::new(), |list| if list.kind() == "parameter_list" { children(list) } else { vec![list] });
     let parameter = |written: Node| {
         let name = written.child_by_field_name("name").unwrap_or(written);
-        let default = children(written).pop().filter(|&last| last.start_byte() > name.start_byte()).map(|last| l.lower(last));
+        let default =
+            children(written).pop().filter(|&last| last.start_byte() > name.start_byte()).map(|last| l.lower(last));
         let (annotations, declared_type) = (attributes(l, written), l.type_of(written, "type"));
         let (name, span) = (l.source(name), l.span(name));
         let parameter = Parameter { name: name.into(), declared_type, default, annotations, ..Parameter::default() };
@@ -250,7 +275,8 @@ fn function(l: &mut Lower, node: Node, kind: FunctionKind) -> Id {
 fn class(l: &mut Lower, node: Node) -> Id {
     let (name, span) = (l.source_of(node, "name"), l.span(node));
     let written_bases = child_of_kind(node, "base_list");
-    let bases = written_bases.map(children).unwrap_or_default().into_iter().filter(|base| base.kind() != "argument_list");
+    let bases =
+        written_bases.map(children).unwrap_or_default().into_iter().filter(|base| base.kind() != "argument_list");
     let (bases, annotations) = (l.each(bases.collect()), attributes(l, node));
     let outer = l.begin_class(name);
     l.class().bases.extend(bases);
@@ -267,7 +293,10 @@ fn class(l: &mut Lower, node: Node) -> Id {
             l.add_field(field, span);
         }
         if let Some(bases) = written_bases {
-            let (base, args) = (l.emit(Expr::Super, bases), arguments(l, child_of_kind(bases, "primary_constructor_base_type").unwrap_or(bases)));
+            let (base, args) = (
+                l.emit(Expr::Super, bases),
+                arguments(l, child_of_kind(bases, "primary_constructor_base_type").unwrap_or(bases)),
+            );
             l.invoke(bases, base, args, &METHODS);
         }
         let constructor = l.end_function();

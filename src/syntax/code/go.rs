@@ -71,8 +71,14 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "type_spec" => class(l, node),
         "import_spec" => import(l, node),
         "slice_expression" | "type_assertion_expression" => l.part(node, "operand"),
-        "source_file" | "statement_list" | "expression_list" | "expression_statement" | "parenthesized_expression"
-        | "literal_element" | "type_conversion_expression" | "pointer_type" => l.last(node),
+        "source_file"
+        | "statement_list"
+        | "expression_list"
+        | "expression_statement"
+        | "parenthesized_expression"
+        | "literal_element"
+        | "type_conversion_expression"
+        | "pointer_type" => l.last(node),
         "nil" | "package_clause" => Id::NOTHING,
         _ => l.unknown(node),
     }
@@ -98,7 +104,8 @@ fn call(l: &mut Lower, node: Node) -> Id {
             let call = l.invoke(node, callee, args, &METHODS);
             // A function may fill a variable whose address it is given, as decoders do.
             for arg in children_of(node, "arguments") {
-                if let Some(operand) = arg.child_by_field_name("operand").filter(|operand| operand.kind() == "identifier")
+                if let Some(operand) =
+                    arg.child_by_field_name("operand").filter(|operand| operand.kind() == "identifier")
                     && l.source(arg).starts_with('&')
                 {
                     let target = l.lower(operand);
@@ -113,7 +120,8 @@ fn call(l: &mut Lower, node: Node) -> Id {
 
 /// The `{…}` of a composite literal of the `written` type, which an inner one leaves out.
 fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
-    let inner_type = written.and_then(|written| written.child_by_field_name("element").or(written.child_by_field_name("value")));
+    let inner_type =
+        written.and_then(|written| written.child_by_field_name("element").or(written.child_by_field_name("value")));
     let element = |l: &mut Lower, node: Option<Node>| match node.and_then(|node| node.named_child(0)) {
         Some(inner) if inner.kind() == "literal_value" => l.nested(inner, |l| composite(l, inner, inner_type)),
         Some(inner) => l.lower(inner),
@@ -205,7 +213,8 @@ fn function(l: &mut Lower, node: Node) -> Id {
         l.declare_as(name, this);
     }
     for group in children_of(node, "parameters") {
-        let kind = if group.kind().starts_with("variadic") { ParameterKind::RestPositional } else { ParameterKind::Single };
+        let kind =
+            if group.kind().starts_with("variadic") { ParameterKind::RestPositional } else { ParameterKind::Single };
         for name in all_in(group, "name") {
             let (name, declared_type, span) = (l.source(name).into(), l.type_of(group, "type"), l.span(name));
             l.parameter(Parameter { name, declared_type, kind, ..Parameter::default() }, span);
@@ -226,7 +235,8 @@ fn class(l: &mut Lower, node: Node) -> Id {
             l.class().bases.push(base);
         }
         for name in names {
-            let field = Field { name: l.source(name).into(), declared_type: l.type_of(field, "type"), ..Field::default() };
+            let field =
+                Field { name: l.source(name).into(), declared_type: l.type_of(field, "type"), ..Field::default() };
             l.add_field(field, span);
         }
     }

@@ -59,14 +59,17 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             l.part(node, "body");
         }),
         "for_statement" | "while_statement" | "do_statement" => l.plain_loop(node),
-        "try_statement" | "try_with_resources_statement" => l.attempt(node, |kind| matches!(kind, "block" | "catch_clause")),
+        "try_statement" | "try_with_resources_statement" => {
+            l.attempt(node, |kind| matches!(kind, "block" | "catch_clause"))
+        }
         "return_statement" => l.give_back(node),
         "throw_statement" | "continue_statement" => l.leave(node),
         "annotation" | "marker_annotation" => annotation(l, node),
         "field_declaration" | "constant_declaration" => fields(l, node),
         "lambda_expression" => function(l, node, FunctionKind::Free),
         "method_declaration" | "constructor_declaration" => {
-            let kind = if node.kind() == "method_declaration" { FunctionKind::Method } else { FunctionKind::Constructor };
+            let kind =
+                if node.kind() == "method_declaration" { FunctionKind::Method } else { FunctionKind::Constructor };
             let (method, name, span) = (function(l, node, kind), l.source_of(node, "name"), l.span(node));
             l.add_member(name, method, span);
             Id::NOTHING
@@ -80,8 +83,13 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "class_declaration" | "interface_declaration" | "enum_declaration" | "record_declaration" => class(l, node),
         "import_declaration" => import(l, node),
         "generic_type" => l.first(node),
-        "program" | "expression_statement" | "parenthesized_expression" | "cast_expression" | "yield_statement"
-        | "array_creation_expression" | "class_literal" => l.last(node),
+        "program"
+        | "expression_statement"
+        | "parenthesized_expression"
+        | "cast_expression"
+        | "yield_statement"
+        | "array_creation_expression"
+        | "class_literal" => l.last(node),
         "null_literal" | "package_declaration" | "modifiers" | "switch_label" => Id::NOTHING,
         _ => l.unknown(node),
     }
@@ -191,7 +199,8 @@ fn fields(l: &mut Lower, node: Node) -> Id {
     let annotations = annotations(l, node);
     for declarator in all_in(node, "declarator") {
         let value = l.optional(declarator, "value").or_else(|| injected(l, &annotations));
-        let (name, declared_type, span) = (l.source_of(declarator, "name").into(), l.type_of(node, "type"), l.span(declarator));
+        let (name, declared_type, span) =
+            (l.source_of(declarator, "name").into(), l.type_of(node, "type"), l.span(declarator));
         l.add_field(Field { name, value, declared_type, annotations: annotations.clone() }, span);
     }
     Id::NOTHING
@@ -203,7 +212,9 @@ fn function(l: &mut Lower, node: Node, kind: FunctionKind) -> Id {
     l.function().annotations = annotations;
     l.function().result_type = l.type_of(node, "type");
     let parameters = node.child_by_field_name("parameters");
-    for written in parameters.map_or(Vec::new(), |list| if list.kind() == "identifier" { vec![list] } else { children(list) }) {
+    for written in
+        parameters.map_or(Vec::new(), |list| if list.kind() == "identifier" { vec![list] } else { children(list) })
+    {
         let annotations = self::annotations(l, written);
         let rest = child_of_kind(written, "variable_declarator");
         let name = rest.unwrap_or(written).child_by_field_name("name").unwrap_or(written);
@@ -221,7 +232,9 @@ fn function(l: &mut Lower, node: Node, kind: FunctionKind) -> Id {
 
 fn class(l: &mut Lower, node: Node) -> Id {
     let (name, span) = (l.source_of(node, "name"), l.span(node));
-    let clauses = children(node).into_iter().filter(|child| child.kind() == "superclass" || child.kind().ends_with("_interfaces"));
+    let clauses = children(node)
+        .into_iter()
+        .filter(|child| child.kind() == "superclass" || child.kind().ends_with("_interfaces"));
     let bases = clauses.flat_map(|clause| children(child_of_kind(clause, "type_list").unwrap_or(clause))).collect();
     let (bases, annotations) = (l.each(bases), annotations(l, node));
     let outer = l.begin_class(name);

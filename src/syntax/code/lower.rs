@@ -187,7 +187,8 @@ impl<'a> Lower<'a> {
             }
             if methods.equals.contains(&name) {
                 let is_fixed = matches!(self.unit[base], Expr::Text(_));
-                return self.add(Expr::Test(if is_fixed { Test::Equals(item, base) } else { Test::Equals(base, item) }), span);
+                return self
+                    .add(Expr::Test(if is_fixed { Test::Equals(item, base) } else { Test::Equals(base, item) }), span);
             }
             if pushes || extends {
                 let items = args.iter().map(|arg| arg.value).filter(|&id| !matches!(self.unit[id], Expr::Number(_)));
@@ -279,7 +280,13 @@ impl<'a> Lower<'a> {
     }
 
     /// A string literal whose text lies in `content`, broken by the already lowered `holes`.
-    pub fn string(&mut self, node: Node, content: Range<usize>, holes: Vec<(Range<usize>, Id)>, quoting: Quoting) -> Id {
+    pub fn string(
+        &mut self,
+        node: Node,
+        content: Range<usize>,
+        holes: Vec<(Range<usize>, Id)>,
+        quoting: Quoting,
+    ) -> Id {
         let span = self.span(node);
         let mut pieces = Vec::new();
         let mut start = content.start;

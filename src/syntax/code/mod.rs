@@ -20,8 +20,6 @@ use crate::ir::{Builder, Name, Unit};
 use crate::source::{Literal, Span};
 use lower::Lower;
 
-pub use lower::MAX_NESTING;
-
 /// How often the parser may report progress for each kilobyte. Real code needs under 20; text that
 /// is no code at all can keep error recovery busy for minutes.
 const PROGRESS_REPORTS_PER_KB: usize = 200;

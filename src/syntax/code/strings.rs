@@ -32,7 +32,9 @@ impl Quoting {
 pub fn decode(raw: &str, at: usize, quoting: Quoting, begins_line: bool) -> Literal {
     let escapes = quoting.backslashes != Backslashes::Plain;
     let is_special = |byte: u8| {
-        (escapes && byte == b'\\') || (quoting.margin > 0 && byte == b'\n') || quoting.doubled.as_bytes().contains(&byte)
+        (escapes && byte == b'\\')
+            || (quoting.margin > 0 && byte == b'\n')
+            || quoting.doubled.as_bytes().contains(&byte)
     };
     let after_margin = |from: usize| from + indent_of(&raw[from..]).min(quoting.margin);
     let mut literal = Literal::default();
@@ -94,4 +96,3 @@ fn escape(text: &str) -> Option<(char, usize)> {
     };
     Some((simple, 2))
 }
-

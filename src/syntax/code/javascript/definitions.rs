@@ -38,8 +38,10 @@ fn parameter(l: &mut Lower, node: Node) {
     let default = l.optional(node, "value").or_else(|| l.optional(node, "right"));
     let name = if pattern.kind() == "identifier" { l.source(pattern) } else { "" };
     let kind = if pattern.kind() == "rest_pattern" { ParameterKind::RestPositional } else { ParameterKind::Single };
-    let (annotations, declared_type, span) = (l.each(all_in(node, "decorator")), l.type_of(node, "type"), l.span(pattern));
-    let value = l.parameter(Parameter { name: name.into(), declared_type, default, annotations, kind, id: Id::NOTHING }, span);
+    let (annotations, declared_type, span) =
+        (l.each(all_in(node, "decorator")), l.type_of(node, "type"), l.span(pattern));
+    let value =
+        l.parameter(Parameter { name: name.into(), declared_type, default, annotations, kind, id: Id::NOTHING }, span);
     if name.is_empty() {
         bind(l, Some(pattern), value);
     } else if child_of_kind(node, "accessibility_modifier").or(child_of_kind(node, "readonly")).is_some() {
@@ -51,8 +53,11 @@ fn parameter(l: &mut Lower, node: Node) {
 
 pub fn class(l: &mut Lower, node: Node) -> Id {
     let heritage = child_of_kind(node, "class_heritage").map(children).unwrap_or_default();
-    let bases = heritage.into_iter().flat_map(|clause| if clause.kind().ends_with("_clause") { children(clause) } else { vec![clause] });
-    let bases = bases.map(|base| if base.kind() == "type_identifier" { l.identifier(base) } else { l.lower(base) }).collect();
+    let bases = heritage
+        .into_iter()
+        .flat_map(|clause| if clause.kind().ends_with("_clause") { children(clause) } else { vec![clause] });
+    let bases =
+        bases.map(|base| if base.kind() == "type_identifier" { l.identifier(base) } else { l.lower(base) }).collect();
     let annotations = l.each(all_in(node, "decorator"));
     let name = l.source_of(node, "name");
     let outer = l.begin_class(name);

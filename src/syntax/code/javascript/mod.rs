@@ -74,11 +74,26 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "jsx_opening_element" | "jsx_self_closing_element" => element(l, node),
         "program" => program(l, node),
         "as_expression" | "satisfies_expression" | "non_null_expression" | "computed_property_name" => l.first(node),
-        "expression_statement" | "parenthesized_expression" | "await_expression" | "sequence_expression"
-        | "lexical_declaration" | "variable_declaration" | "else_clause" | "jsx_expression" | "decorator"
+        "expression_statement"
+        | "parenthesized_expression"
+        | "await_expression"
+        | "sequence_expression"
+        | "lexical_declaration"
+        | "variable_declaration"
+        | "else_clause"
+        | "jsx_expression"
+        | "decorator"
         | "type_assertion" => l.last(node),
-        "null" | "undefined" | "regex" | "jsx_text" | "jsx_closing_element" | "interface_declaration"
-        | "type_alias_declaration" | "ambient_declaration" | "type_annotation" | "type_arguments" => Id::NOTHING,
+        "null"
+        | "undefined"
+        | "regex"
+        | "jsx_text"
+        | "jsx_closing_element"
+        | "interface_declaration"
+        | "type_alias_declaration"
+        | "ambient_declaration"
+        | "type_annotation"
+        | "type_arguments" => Id::NOTHING,
         _ => l.unknown(node),
     }
 }
@@ -121,31 +136,36 @@ fn tagged_template(l: &mut Lower, node: Node, tag: &str, text: Node) -> Id {
     let text = template(l, text, Quoting { margin, ..Quoting::ESCAPED });
     // Query tags send their values as bound parameters, so the text alone is no query.
     let is_query = tag.to_ascii_lowercase().contains("sql") || tag.contains('$');
-    if is_query { l.emit(Expr::Unknown(vec![text]), node) } else { l.invoke(node, callee, vec![Entry::positional(text)], &METHODS) }
+    if is_query {
+        l.emit(Expr::Unknown(vec![text]), node)
+    } else {
+        l.invoke(node, callee, vec![Entry::positional(text)], &METHODS)
+    }
 }
 
 fn object(l: &mut Lower, node: Node) -> Id {
-    let entry = |child: Node| match (child.kind(), child.child_by_field_name("key").or(child.child_by_field_name("name"))) {
-        ("pair", Some(key)) if key.kind() == "property_identifier" => {
-            let value = l.part(child, "value");
-            let name = l.source(key);
- l.name_function(value, name);
-            l.keyed(key, value)
-        }
-        ("pair", _) => {
-            let (key, value) = (l.part(child, "key"), l.part(child, "value"));
-            l.entry(key, value)
-        }
-        ("method_definition", Some(name)) => {
-            let value = definitions::function(l, child, Vec::new());
-            l.keyed(name, value)
-        }
-        ("shorthand_property_identifier", _) => {
-            let value = l.lower(child);
-            l.keyed(child, value)
-        }
-        _ => Entry::positional(l.lower(child)),
-    };
+    let entry =
+        |child: Node| match (child.kind(), child.child_by_field_name("key").or(child.child_by_field_name("name"))) {
+            ("pair", Some(key)) if key.kind() == "property_identifier" => {
+                let value = l.part(child, "value");
+                let name = l.source(key);
+                l.name_function(value, name);
+                l.keyed(key, value)
+            }
+            ("pair", _) => {
+                let (key, value) = (l.part(child, "key"), l.part(child, "value"));
+                l.entry(key, value)
+            }
+            ("method_definition", Some(name)) => {
+                let value = definitions::function(l, child, Vec::new());
+                l.keyed(name, value)
+            }
+            ("shorthand_property_identifier", _) => {
+                let value = l.lower(child);
+                l.keyed(child, value)
+            }
+            _ => Entry::positional(l.lower(child)),
+        };
     let entries = children(node).into_iter().map(entry).collect();
     l.emit(Expr::Record { class: None, entries }, node)
 }

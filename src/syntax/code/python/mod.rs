@@ -68,7 +68,10 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             value
         }
         "global_statement" | "nonlocal_statement" => {
-            for name in children(node) { let name = l.source(name); l.declare_outer(name); }
+            for name in children(node) {
+                let name = l.source(name);
+                l.declare_outer(name);
+            }
             Id::NOTHING
         }
         "if_statement" => branch(l, node, &all_in(node, "alternative")),
@@ -108,7 +111,9 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
                 None => Id::NOTHING,
             }
         }
-        "module" | "block" | "expression_statement" | "parenthesized_expression" | "await" | "decorator" => l.last(node),
+        "module" | "block" | "expression_statement" | "parenthesized_expression" | "await" | "decorator" => {
+            l.last(node)
+        }
         "none" | "type" | "case_pattern" => Id::NOTHING,
         _ => l.unknown(node),
     }
@@ -265,7 +270,8 @@ fn import(l: &mut Lower, node: Node) -> Id {
 
 fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
     let name = l.source_of(node, "name");
-    let decorated = |wanted: &[&str]| decorators.iter().any(|&id| l.unit[id].name().is_some_and(|name| wanted.contains(&name)));
+    let decorated =
+        |wanted: &[&str]| decorators.iter().any(|&id| l.unit[id].name().is_some_and(|name| wanted.contains(&name)));
     let kind = match name {
         _ if !l.in_class_body || name.is_empty() || decorated(&["staticmethod"]) => FunctionKind::Free,
         "__init__" => FunctionKind::Constructor,

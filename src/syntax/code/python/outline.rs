@@ -1,8 +1,8 @@
 //! Finds a file's functions and methods by indentation alone, many times faster than parsing it.
 
 use super::super::Deferred;
-use crate::source::indent_of;
 use crate::source::Literal;
+use crate::source::indent_of;
 
 /// The file without its functions and methods, and where those are.
 pub fn outline(text: &str) -> (Literal, Vec<Deferred>) {
@@ -36,7 +36,12 @@ pub fn outline(text: &str) -> (Literal, Vec<Deferred>) {
         }
         kept = end;
         let class = class.filter(|_| indent > 0).map(|(class, _)| class.into());
-        deferred.push(Deferred { name: name.into(), class, is_constructor: name == "__init__", span: (start..end).into() });
+        deferred.push(Deferred {
+            name: name.into(),
+            class,
+            is_constructor: name == "__init__",
+            span: (start..end).into(),
+        });
     }
     rest.push_verbatim(&text[kept..], kept);
     (rest, deferred)

@@ -39,7 +39,8 @@ fn item(l: &mut Lower, node: Node, attributes: Vec<Node>) -> Id {
             l.define(name, value, node);
         }
         "field_declaration" => {
-            let annotations: Vec<Id> = attributes.into_iter().map(|attribute| macros::attribute(l, attribute)).collect();
+            let annotations: Vec<Id> =
+                attributes.into_iter().map(|attribute| macros::attribute(l, attribute)).collect();
             let (value, declared_type) = (default_of(l, &annotations), l.type_of(node, "type"));
             l.add_field(Field { name: name.into(), value, declared_type, annotations }, span);
         }
@@ -86,12 +87,16 @@ fn class(l: &mut Lower, node: Node) {
 
 pub fn function(l: &mut Lower, node: Node, attributes: Vec<Id>) -> Id {
     let parameters = children_of(node, "parameters");
-    let takes_self = parameters.first().is_some_and(|&first| first.kind() == "self_parameter" || l.source(first).starts_with("self:"));
+    let takes_self = parameters
+        .first()
+        .is_some_and(|&first| first.kind() == "self_parameter" || l.source(first).starts_with("self:"));
     let (name, span) = (l.source_of(node, "name"), l.span(node));
     l.begin_function(name, if takes_self { FunctionKind::Method } else { FunctionKind::Free }, span);
     l.function().annotations = attributes;
     l.function().result_type = l.type_of(node, "return_type");
-    for written in parameters.into_iter().skip(usize::from(takes_self)).filter(|written| written.kind() != "attribute_item") {
+    for written in
+        parameters.into_iter().skip(usize::from(takes_self)).filter(|written| written.kind() != "attribute_item")
+    {
         let pattern = written.child_by_field_name("pattern").unwrap_or(written);
         let name = if pattern.kind() == "identifier" { l.source(pattern) } else { "" };
         let (declared_type, span) = (l.type_of(written, "type"), l.span(pattern));

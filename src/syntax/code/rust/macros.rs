@@ -85,7 +85,11 @@ fn format(l: &mut Lower, tokens: &[Node], dedent: bool, tree: Node) -> Id {
 fn entries(l: &mut Lower, tree: Node) -> Vec<Entry> {
     let tokens = inside(tree);
     l.nested(tree, |l| {
-        tokens.split(|token| token.kind() == ",").filter(|piece| !piece.is_empty()).map(|piece| entry(l, piece)).collect()
+        tokens
+            .split(|token| token.kind() == ",")
+            .filter(|piece| !piece.is_empty())
+            .map(|piece| entry(l, piece))
+            .collect()
     })
 }
 
@@ -102,7 +106,9 @@ fn entry(l: &mut Lower, tokens: &[Node]) -> Entry {
 /// Statements. The value is that of the last.
 fn block(l: &mut Lower, tokens: &[Node]) -> Id {
     tokens.split(|token| token.kind() == ";").fold(Id::NOTHING, |_, statement| {
-        let Some(equals) = statement.iter().position(|token| token.kind() == "=") else { return expression(l, statement) };
+        let Some(equals) = statement.iter().position(|token| token.kind() == "=") else {
+            return expression(l, statement);
+        };
         let value = expression(l, &statement[equals + 1..]);
         let name = statement[..equals].iter().find(|&&token| token.kind() == "identifier" && l.source(token) != "ref");
         bind(l, name.copied(), value);
@@ -139,7 +145,8 @@ fn expression(l: &mut Lower, tokens: &[Node]) -> Id {
 
 /// A value followed by its fields, calls and subscripts.
 fn chain(l: &mut Lower, tokens: &[Node]) -> Id {
-    let mut tokens = tokens.iter().copied().skip_while(|token| matches!(token.kind(), "&" | "*" | "mutable_specifier")).peekable();
+    let mut tokens =
+        tokens.iter().copied().skip_while(|token| matches!(token.kind(), "&" | "*" | "mutable_specifier")).peekable();
     let Some(first) = tokens.next() else { return Id::NOTHING };
     let mut value = if first.kind() == "token_tree" { group(l, first, None) } else { l.lower(first) };
     while let Some(token) = tokens.next() {

@@ -82,9 +82,15 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             if l.source(node).ends_with(';') { Id::NOTHING } else { value }
         }
         "closure_expression" => items::function(l, node, Vec::new()),
-        "generic_function" | "generic_type" | "generic_type_with_turbofish" | "type_cast_expression"
-        | "try_expression" | "await_expression" => l.first(node),
-        "reference_expression" | "parenthesized_expression" | "else_clause" | "async_block" | "unsafe_block" => l.last(node),
+        "generic_function"
+        | "generic_type"
+        | "generic_type_with_turbofish"
+        | "type_cast_expression"
+        | "try_expression"
+        | "await_expression" => l.first(node),
+        "reference_expression" | "parenthesized_expression" | "else_clause" | "async_block" | "unsafe_block" => {
+            l.last(node)
+        }
         "macro_definition" | "type_item" | "inner_attribute_item" | "attribute_item" => Id::NOTHING,
         _ => l.unknown(node),
     }
@@ -103,7 +109,8 @@ fn string(l: &mut Lower, node: Node, dedent: bool) -> Id {
     let written = l.source(node);
     let (Some(open), Some(close)) = (written.find(['"', '\'']), written.rfind(['"', '\''])) else { return Id::NOTHING };
     let content = written.get(open + 1..close).unwrap_or_default();
-    let backslashes = if node.kind() == "raw_string_literal" { Backslashes::Plain } else { Backslashes::EscapeAndJoinLines };
+    let backslashes =
+        if node.kind() == "raw_string_literal" { Backslashes::Plain } else { Backslashes::EscapeAndJoinLines };
     let lines = content.split_once('\n').filter(|_| dedent).map_or("", |(_, lines)| lines);
     let quoting = Quoting { backslashes, doubled: "", margin: crate::source::common_margin(lines) };
     let skipped = usize::from(dedent && content.starts_with('\n'));
@@ -160,7 +167,11 @@ fn bind(l: &mut Lower, pattern: Option<Node>, value: Id) {
         "field_pattern" => {
             let name = l.source_of(pattern, "name");
             let field = l.field(value, name, span);
-            bind(l, pattern.child_by_field_name("pattern").or(child_of_kind(pattern, "shorthand_field_identifier")), field);
+            bind(
+                l,
+                pattern.child_by_field_name("pattern").or(child_of_kind(pattern, "shorthand_field_identifier")),
+                field,
+            );
         }
         "tuple_struct_pattern" | "struct_pattern" => {
             let value = if l.source(pattern).starts_with("Err(") { Id::NOTHING } else { value };
