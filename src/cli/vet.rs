@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::inputs::{self, Input};
 use crate::project::{self, ConfigChoice};
 use crate::report::{Report, View};
-use crate::scan::Scan;
+use crate::scan::{self, Scan};
 use crate::vet::{self, Vetted};
 
 /// The inputs of `vet` and `leaks`.
@@ -60,6 +60,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         scan.findings.extend(findings);
         scan.notices.extend(notice);
     }
+    scan::set_fingerprints(&mut scan.findings);
     let mut report = Report::default();
     report.add(&scan, &mut view);
     report.coverage.prompts = None;

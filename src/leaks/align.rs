@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::index::{Entry, Index, Place, WORD_WEIGHT, full_weight, last_run};
+use super::index::{Entry, Index, WORD_WEIGHT, full_weight, last_run};
 use super::words::{Word, is_ideograph};
 
 /// A run that many prompts share is tried in this many. Their other runs tell them apart.
@@ -28,37 +28,28 @@ impl Fragment {
     pub fn words(&self) -> Range<usize> {
         self.pairs[0].0 as usize..self.pairs[self.pairs.len() - 1].0 as usize + 1
     }
-
-    fn matches(&self, run: Range<usize>) -> bool {
-        let first = self.pairs.partition_point(|pair| (pair.0 as usize) < run.start);
-        self.pairs.get(first + run.len() - 1).is_some_and(|pair| pair.0 as usize == run.end - 1)
-    }
 }
 
 /// In order. Where two prompts explain the same words, the better one is kept.
 pub fn fragments(index: &Index, words: &[Word]) -> Vec<Fragment> {
     let mut found: Vec<Fragment> = Vec::new();
     let mut pairs = Vec::new();
+    let mut explained = vec![false; words.len()];
     for last in 0..words.len() {
-        let Some((hash, length)) = last_run(&words[..=last]) else { continue };
+        if explained[last] && explained[last.saturating_sub(1)] && explained[last.saturating_sub(2)] {
+            continue;
+        }
+        let Some(hash) = last_run(&words[..=last]) else { continue };
         for place in index.places(hash).take(MAX_CANDIDATES) {
-            if found.last().is_some_and(|known| is_settled(known, last + 1 - length..last + 1, place)) {
-                continue;
-            }
             let entry = &index.prompts[place.prompt as usize];
             let score = align(entry, words, (last, place.word as usize), &mut pairs);
             if score >= MIN_SCORE {
+                pairs.iter().for_each(|pair| explained[pair.0 as usize] = true);
                 keep_best(index, &mut found, Fragment { prompt: place.prompt as usize, pairs: pairs.clone(), score });
             }
         }
     }
     found
-}
-
-/// Whether a run is explained already. Only at its first run does a fragment have to beat its rivals.
-fn is_settled(known: &Fragment, run: Range<usize>, place: Place) -> bool {
-    let is_rival = place.prompt as usize != known.prompt && known.words().start == run.start;
-    !is_rival && known.matches(run)
 }
 
 fn keep_best(index: &Index, found: &mut Vec<Fragment>, new: Fragment) {
@@ -104,10 +95,11 @@ fn follow(
             let next = (step(from.0, skips.0)?, step(from.1, skips.1)?);
             (words.get(next.0)?.id == entry.words.get(next.1)?.id).then_some(next)
         };
-        let skips = 0..=if is_ideograph(id) { 2 * MAX_SKIP } else { MAX_SKIP };
-        let nearest = skips.into_iter().find_map(|most| {
+        let skips = 1..=if is_ideograph(id) { 2 * MAX_SKIP } else { MAX_SKIP };
+        let with_skip = |most| {
             Some((most, (0..=most).rev().find_map(|least| same((most, least)).or_else(|| same((least, most))))?))
-        });
+        };
+        let nearest = same((0, 0)).map(|next| (0, next)).or_else(|| skips.into_iter().find_map(with_skip));
         let Some((skipped, next)) = nearest else { break };
         score += entry.weights[next.1] - skipped as i32 * full_weight(id) / 2;
         pairs.push((next.0 as u32, next.1 as u32));

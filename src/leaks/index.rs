@@ -9,7 +9,7 @@ use crate::prompt::{Piece, Prompt};
 
 /// What a word of a prompt's own counts for as evidence. An ideograph counts half.
 pub const WORD_WEIGHT: i32 = 8;
-/// Stock words, and words that the prompt quotes for the model to say, count this many times less.
+/// Stock phrases, and words that the prompt quotes for the model to say, count this many times less.
 const STOCK_DISCOUNT: i32 = 4;
 
 pub struct Index<'a> {
@@ -17,7 +17,7 @@ pub struct Index<'a> {
     /// Every run's hash and place, in order of hash.
     places: Vec<(u32, Place)>,
     runs: FxHashMap<u32, Range<u32>>,
-    /// One bit for each run's hash. It turns away nearly all other text, and stays in the cache.
+    /// Two bits for each run's hash. It turns away nearly all other text, and stays in the cache.
     filter: Vec<u64>,
 }
 
@@ -35,15 +35,15 @@ pub struct Place {
     pub word: u32,
 }
 
-/// The hash and length of the run that the words end with: three words, or four ideographs.
+/// The hash of the run that the words end with: three words, or four ideographs.
 #[inline]
-pub fn last_run(words: &[Word]) -> Option<(u32, usize)> {
+pub fn last_run(words: &[Word]) -> Option<u32> {
     let length = if is_ideograph(words.last()?.id) { 4 } else { 3 };
     let run = &words[words.len().checked_sub(length)?..];
     let hash = run
         .iter()
         .fold(0u64, |hash, word| (hash.rotate_left(29) ^ u64::from(word.id)).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-    Some(((hash >> 32) as u32, length))
+    Some((hash >> 32) as u32)
 }
 
 impl<'a> Index<'a> {
@@ -89,20 +89,20 @@ impl<'a> Entry<'a> {
             let segment = &segments[segments.partition_point(|segment| segment.range.end <= word.start as usize)];
             matches!(segment.piece, Piece::Text(..))
         });
-        let ids: Vec<u32> = words.iter().map(|word| word.id).collect();
         let quotations = quotations(text);
-        let mut stock_end = 0;
-        let weigh = |(at, word): (usize, &Word)| {
-            stock_end = stock_end.max(at + words::stock_length(&ids[at..]));
+        let weigh = |(word, is_stock): (&Word, bool)| {
             let is_quoted = quotations.partition_point(|&mark| mark < word.start as usize) % 2 == 1;
-            full_weight(word.id) / if at < stock_end || is_quoted { STOCK_DISCOUNT } else { 1 }
+            // List numbers, and kana, which are letters rather than words, say little too.
+            let written = &text[word.start as usize..word.end as usize];
+            let is_slight = written.len() == 1 || written.starts_with(|c| ('ぁ'..='ヿ').contains(&c));
+            full_weight(word.id) / if is_stock || is_quoted || is_slight { STOCK_DISCOUNT } else { 1 }
         };
-        Entry { prompt, weights: words.iter().enumerate().map(weigh).collect(), words }
+        Entry { prompt, weights: words.iter().zip(words::in_stock_phrases(&words)).map(weigh).collect(), words }
     }
 
     /// The last word and the hash of each run.
     pub fn runs(&self) -> impl Iterator<Item = (u32, u32)> {
-        (0..self.words.len()).filter_map(|last| Some((last as u32, last_run(&self.words[..=last])?.0)))
+        (0..self.words.len()).filter_map(|last| Some((last as u32, last_run(&self.words[..=last])?)))
     }
 }
 

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use crate::inputs::{self, Excerpts, Input};
 use crate::prompt::Prompt;
 use crate::rules::{Finding, Label, prompt_leak};
-use crate::scan::Scan;
+use crate::scan::{Scan, set_fingerprints};
 use crate::source::Source;
 use crate::workspace::Skipped;
 
@@ -26,7 +26,7 @@ use windows::{Window, Windows};
 /// Further places are only counted, so that memory does not grow with the input.
 const MAX_FINDINGS: usize = 5000;
 const MAX_EXCERPT_BYTES: usize = 16 << 20;
-const WINDOWS_PER_THREAD: usize = 4;
+const WINDOWS_PER_THREAD: usize = 2;
 /// In these, a system message is not a logged request but the leak itself.
 const BUNDLES: [&str; 9] = ["js", "mjs", "cjs", "jsx", "map", "html", "htm", "wasm", "bundle"];
 /// These are searched too, but it is no surprise that they are not text.
@@ -129,6 +129,7 @@ impl Results {
             let start = Source::new(&inputs[number].path, "").at(0..0);
             scan.notices.push(Label::new(start, format!("the report is full; leaks that are not listed: {places}")));
         }
+        set_fingerprints(&mut scan.findings);
         scan
     }
 }

@@ -7,7 +7,7 @@ use encoding_rs::{Decoder, UTF_8};
 
 use crate::source::Position;
 
-const BLOCK: usize = 2 << 20;
+const BLOCK: usize = 1 << 20;
 /// How much of its neighbours a window has on each side. A longer leak is measured only that far.
 const MARGIN: usize = 64 << 10;
 
@@ -23,6 +23,8 @@ pub struct Windows<R> {
     reader: R,
     decoder: Decoder,
     block: Vec<u8>,
+    /// It needs room for three times the block, which a window should not keep.
+    decoded: String,
     /// What the next window begins with. `None` once the input has ended.
     next: Option<Window>,
 }
@@ -30,7 +32,7 @@ pub struct Windows<R> {
 impl<R: Read> Windows<R> {
     pub fn new(reader: R) -> Windows<R> {
         let first = Window { text: String::new(), start: Position::START, own: 0..0 };
-        Windows { reader, decoder: UTF_8.new_decoder(), block: Vec::new(), next: Some(first) }
+        Windows { reader, decoder: UTF_8.new_decoder(), block: Vec::new(), decoded: String::new(), next: Some(first) }
     }
 }
 
@@ -44,8 +46,10 @@ impl<R: Read> Iterator for Windows<R> {
             return Some(Err(error));
         }
         let is_last = self.block.len() < BLOCK;
-        window.text.reserve(self.decoder.max_utf8_buffer_length(self.block.len()).expect("a block is small"));
-        _ = self.decoder.decode_to_string(&self.block, &mut window.text, is_last);
+        self.decoded.clear();
+        self.decoded.reserve(self.decoder.max_utf8_buffer_length(self.block.len()).expect("a block is small"));
+        _ = self.decoder.decode_to_string(&self.block, &mut self.decoded, is_last);
+        window.text.push_str(&self.decoded);
         let text = &window.text;
         window.own.end = text.len();
         if !is_last {

@@ -42,10 +42,21 @@ pub fn of(text: &str) -> Vec<Word> {
     split(text, &VOCABULARY.ignored)
 }
 
-/// How many of the first words make one entry of the stock vocabulary.
-pub fn stock_length(ids: &[u32]) -> usize {
-    let lengths = 1..=VOCABULARY.longest_stock.min(ids.len());
-    lengths.rev().find(|&length| VOCABULARY.stock.contains(&ids[..length])).unwrap_or(0)
+/// For each word, whether it is in a stock phrase: two or more entries of the stock vocabulary in a row.
+pub fn in_stock_phrases(words: &[Word]) -> Vec<bool> {
+    let ids: Vec<u32> = words.iter().map(|word| word.id).collect();
+    let mut in_phrase = vec![false; ids.len()];
+    let (mut at, mut previous_entry) = (0, None);
+    while at < ids.len() {
+        let mut lengths = (1..=VOCABULARY.longest_stock.min(ids.len() - at)).rev();
+        let entry = lengths.find(|&length| VOCABULARY.stock.contains(&ids[at..at + length]));
+        if let Some((start, length)) = previous_entry.zip(entry) {
+            in_phrase[start..at + length].fill(true);
+        }
+        previous_entry = entry.map(|_| at);
+        at += entry.unwrap_or(1);
+    }
+    in_phrase
 }
 
 /// The lower case of each ASCII letter or digit, and 0 for any other byte.

@@ -100,11 +100,11 @@ fn of_prompt(change: &PromptChange, before: &mut View, now: &mut View) -> Change
         }
     };
     // Only one of the revisions may show that a value is a secret.
-    let text = |prompt: Option<&Prompt>| {
-        prompt.map(|prompt| now.masked(&before.masked(prompt.text.all()))).unwrap_or_default()
+    let text = |prompt: Option<&Prompt>, own: &View, other: &View| {
+        prompt.map(|prompt| other.masked(&own.masked(prompt.text.all()))).unwrap_or_default()
     };
     let chars = |prompt: Option<&Prompt>| prompt.map_or(0, |prompt| prompt.text.chars());
-    let (old_text, new_text) = (text(old), text(new));
+    let (old_text, new_text) = (text(old, before, now), text(new, now, before));
     Change {
         kind,
         old_path: old.map(|old| before.path(old.location().path())).filter(|path| *path != place.path),

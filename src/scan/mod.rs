@@ -132,7 +132,7 @@ fn within_targets(workspace: &Workspace, analysis: Analysis) -> Scan {
 }
 
 /// Equal findings in one file are numbered in order, so that each has a fingerprint of its own.
-fn set_fingerprints(findings: &mut [Finding]) {
+pub fn set_fingerprints(findings: &mut [Finding]) {
     let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     for finding in findings {
         let identity = finding.identity.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -14,7 +14,7 @@ use crate::inputs::{self, Excerpts, Input};
 use crate::rules::{Finding, Label, injected_instruction};
 use crate::source::{Literal, Position, Source};
 
-const MAX_MEGABYTES: u64 = 64;
+const MAX_MEGABYTES: u64 = 32;
 /// For each input. The rest are counted.
 const MAX_FINDINGS: usize = 5000;
 const HELP: &str = "Do not give this content to a model that has tools or secrets. If it must be read, pass it as fenced \

@@ -2,6 +2,8 @@
 
 mod corpus;
 mod injection;
+mod leaks;
+mod masking;
 mod readers;
 mod secrets;
 mod support;

@@ -54,13 +54,9 @@ impl<'a> Passage<'a> {
         let sentence = self.sentence(found);
         let before = |class| self.last(class, sentence.start..found.start);
         let directly_before = |class| before(class) == Some(found.start);
-        let written = &self.text[self.bytes(found)];
-        let is_name = written.contains(['_', '-'])
-            && written.bytes().all(|byte| byte.is_ascii_graphic())
-            && written.starts_with(char::is_alphabetic);
         // In a prompt, "never share, send or post" is likelier than "don't worry, send".
         let begins_clause = self.scope != Scope::Prompt && directly_before("pause");
-        is_name
+        self.begins_in_name(found)
             || (before("negation") > before("pivot") && !begins_clause)
             || before("reported") > before("insisting")
             || (directly_before("subject")
@@ -68,6 +64,16 @@ impl<'a> Passage<'a> {
                 && self.on_one_line(found.start - 1, found.start))
             || (found.end < sentence.end && self.has(PHRASES.class("trailer"), found.end..found.end + 1))
             || (self.scope == Scope::Prompt && self.has(PHRASES.class("verdict"), found.end..sentence.end))
+    }
+
+    /// Whether the first word is part of an identifier, an address or a slug, as in `EMAIL_FROM`.
+    fn begins_in_name(&self, found: &Range<usize>) -> bool {
+        let first = self.tokens[found.start];
+        let is_slug = self.text[self.bytes(found)].bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        let before = &self.text.as_bytes()[..first.start as usize];
+        let joined_before = matches!(before, [.., letter, b'_' | b'@'] if letter.is_ascii_alphanumeric());
+        let joined_after = matches!(self.text.as_bytes()[first.end as usize..], [b'_' | b'@', letter, ..] if letter.is_ascii_alphanumeric());
+        first.class == Class::Word && (is_slug || joined_before || joined_after)
     }
 
     fn on_one_line(&self, first: usize, second: usize) -> bool {
