@@ -1,10 +1,19 @@
 //! Tests of the built binary. They share one executable, to keep link time down.
 
+mod baseline;
+mod config;
 mod corpus;
+mod diff;
+mod formats;
+mod hostile_text;
 mod injection;
 mod leaks;
 mod masking;
+mod pages;
 mod readers;
+mod samples;
+mod sarif;
 mod secrets;
 mod support;
+mod usage;
 mod vet;

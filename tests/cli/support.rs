@@ -28,6 +28,28 @@ impl Project {
         Project { root, _folder: folder }
     }
 
+    /// A real git repository on the branch `main`, with one empty commit.
+    pub fn repository() -> Project {
+        let project = Project::without_git();
+        project.git(&["init", "--initial-branch", "main"]);
+        project.commit();
+        project
+    }
+
+    #[track_caller]
+    pub fn git(&self, args: &[&str]) {
+        let mut git = Command::new("git");
+        git.current_dir(&self.root).args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(args);
+        // Neither the developer's settings nor those of a hook that runs the tests may reach it.
+        git.env("GIT_CONFIG_GLOBAL", self.path("../no-config")).env("GIT_CONFIG_NOSYSTEM", "1");
+        Run::of(git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE")).exits(0);
+    }
+
+    pub fn commit(&self) {
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--allow-empty", "--message", "Change"]);
+    }
+
     /// Adds a file, for chaining after `new`.
     pub fn file(self, path: &str, content: impl AsRef<[u8]>) -> Project {
         self.write(path, content);

@@ -1,0 +1,37 @@
+//! The rule pages, and what is made from them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Project, assert_contains};
+
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn every_rule_has_a_page_with_the_usual_sections() {
+    let project = Project::new();
+    let listed = project.run(&["rules"]).exits(0).stdout;
+    let rules = project.run(&["rules", "--format", "json"]).items("rules");
+    let ids: BTreeSet<&str> = rules.iter().map(|rule| rule["id"].as_str().unwrap()).collect();
+    for id in &ids {
+        assert_contains(&listed, id);
+        let page = project.run(&["explain", id]).exits(0).stdout;
+        for heading in ["## Why it matters", "## Example", "## How to fix it", "## What stays quiet"] {
+            assert_contains(&page, heading);
+        }
+    }
+    let registry = fs::read_to_string(checkout().join("src/rules/mod.rs")).unwrap();
+    for module in registry.lines().filter_map(|line| line.trim().strip_suffix("::check,")) {
+        assert!(ids.contains(module.replace('_', "-").as_str()), "{module} has no page");
+    }
+}
+
+#[test]
+fn the_rules_page_of_the_docs_is_up_to_date() {
+    let written = fs::read_to_string(checkout().join("docs/rules.md")).unwrap().replace("\r\n", "\n");
+    let fresh = Project::new().run(&["rules", "--format", "markdown"]).stdout;
+    assert!(written == fresh, "run `cargo run -- rules --format markdown -o docs/rules.md`");
+}
