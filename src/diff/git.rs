@@ -6,14 +6,16 @@ use std::process::{Command, Stdio};
 
 use crate::disk;
 use crate::error::{Error, Result};
+use crate::workspace::MAX_FILE_MEGABYTES;
 
+const MAX_FILE_BYTES: usize = (MAX_FILE_MEGABYTES as usize) << 20;
 const FETCH_HISTORY: &str = "run `git fetch --unshallow`, or in GitHub Actions give actions/checkout `fetch-depth: 0`";
 
 /// A regular file in a revision.
-pub struct Blob {
+struct Blob {
     /// Relative to the repository's folder.
-    pub path: String,
-    pub size: u64,
+    path: String,
+    size: usize,
     id: String,
 }
 
@@ -53,14 +55,8 @@ impl Repository<'_> {
         self.line(&["merge-base", &self.commit(revision)?, "HEAD"]).map_err(|_| failure("they share no commit"))
     }
 
-    /// The wanted files of a commit, with those of its checked-out submodules. `stand_in` gives the content of a
-    /// file that is not to be read.
-    pub fn files(
-        &self,
-        commit: &str,
-        wanted: &dyn Fn(&str) -> bool,
-        stand_in: &dyn Fn(&Blob) -> Option<Vec<u8>>,
-    ) -> Result<Vec<(String, Vec<u8>)>> {
+    /// The wanted files of a commit, with those of its checked-out submodules.
+    pub fn files(&self, commit: &str, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<(String, Vec<u8>)>> {
         let mut files = Vec::new();
         let mut blobs = Vec::new();
         for entry in self.output(&["ls-tree", "-r", "-l", "-z", commit], "")?.split(|&byte| byte == 0) {
@@ -75,15 +71,14 @@ impl Repository<'_> {
                 let folder = self.folder.join(path);
                 if folder.join(".git").exists() && disk::resolve(&folder) == folder {
                     let submodule = Repository { folder: &folder };
-                    let nested = submodule.files(id, &|name| wanted(&inside(name)), stand_in)?;
+                    let nested = submodule.files(id, &|name| wanted(&inside(name)))?;
                     files.extend(nested.into_iter().map(|(name, content)| (inside(&name), content)));
                 }
             } else if mode.starts_with("100") && wanted(path) {
-                let blob =
-                    Blob { path: path.to_owned(), size: size.parse().map_err(|_| missing(path))?, id: id.to_owned() };
-                match stand_in(&blob) {
-                    Some(content) => files.push((blob.path, content)),
-                    None => blobs.push(blob),
+                match size.parse().map_err(|_| missing(path))? {
+                    // Zeros cost nothing until they are read, and the workspace refuses them by their size.
+                    size if size > MAX_FILE_BYTES => files.push((path.to_owned(), vec![0; MAX_FILE_BYTES + 1])),
+                    size => blobs.push(Blob { path: path.to_owned(), size, id: id.to_owned() }),
                 }
             }
         }
@@ -96,7 +91,7 @@ impl Repository<'_> {
         self.run(&["cat-file", "--batch", "--buffer"], &ids, |output| {
             let read = |Blob { path, size, id }| {
                 let header = format!("{id} blob {size}\n");
-                let mut record = vec![0; header.len() + size as usize + 1];
+                let mut record = vec![0; header.len() + size + 1];
                 if output.read_exact(&mut record).is_err() || !record.starts_with(header.as_bytes()) {
                     return Err(missing(&path));
                 }

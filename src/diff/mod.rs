@@ -21,12 +21,9 @@ pub use words::words;
 const REWORDABLE: [&str; 5] =
     ["high-risk-prompt", "missing-override-guard", "unenforced-secrecy", "prompt-as-boundary", "client-side-prompt"];
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
-
 /// Scans a commit with the targets and settings of `present`.
 pub fn scan_commit(repository: &Repository, commit: &str, present: &Request) -> Result<Scan> {
-    let too_large = |blob: &git::Blob| (blob.size > MAX_FILE_BYTES).then(|| vec![b' '; MAX_FILE_BYTES as usize + 1]);
-    let buffers = repository.files(commit, &Workspace::reads, &too_large)?;
+    let buffers = repository.files(commit, &Workspace::reads)?;
     let mut config = present.config.clone();
     // The config may name a schema that was added since.
     let existed = |schema: &str| {

@@ -22,7 +22,7 @@ use crate::syntax::{Kind, Part};
 use walk::Found;
 
 pub use file::File;
-pub use read::Problem;
+pub use read::{MAX_FILE_MEGABYTES, Problem};
 pub use sieve::is_named_system_prompt;
 
 /// A file's place in the order of paths.

@@ -38,7 +38,7 @@ fn version_1_is_written_and_read() {
     let stored = r#"{
   "version": 1,
   "entries": [
-    {"path":"app.py","rule":"high-risk-prompt","severity":"error","hash":"HASH"}
+    {"path":"app.py","rule":"high-risk-prompt","severity":"error","hash":"dce80743ad1003c0"}
   ]
 }
 "#;
