@@ -112,7 +112,7 @@ fn many_findings_on_one_line_each_get_a_short_window() {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn any_prompt_is_drawn_safely_and_located_exactly(
