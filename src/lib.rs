@@ -16,6 +16,7 @@ pub mod prompt;
 pub mod report;
 pub mod rules;
 pub mod scan;
+pub mod schema;
 pub mod selection;
 pub mod source;
 pub mod syntax;

@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod diff;
 mod findings;
+mod init;
 mod leaks;
 mod list;
 mod project;
@@ -58,6 +59,8 @@ enum Command {
     Rules(rules::ListArgs),
     /// Print a rule's page
     Explain(rules::ExplainArgs),
+    /// Write a starter promptsieve.toml
+    Init(init::Args),
     /// Print a shell completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -79,6 +82,7 @@ impl Command {
             Command::Vet(args) => vet::run(args, console),
             Command::Rules(args) => rules::list(args, console),
             Command::Explain(args) => rules::explain(args, console),
+            Command::Init(args) => init::run(args, console),
             Command::Completions { shell } => completions(shell, console),
         }
     }

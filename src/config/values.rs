@@ -76,7 +76,17 @@ pub struct FilePattern(String);
 impl FilePattern {
     /// A matcher of relative paths.
     pub fn matcher(&self) -> Result<Gitignore, ignore::Error> {
-        GitignoreBuilder::new(".").allow_unclosed_class(false).add_line(None, &self.0)?.build()
+        FilePattern::matcher_of(std::slice::from_ref(self))
+    }
+
+    /// One matcher for a list, in which a later `!pattern` takes files out again.
+    pub fn matcher_of(patterns: &[FilePattern]) -> Result<Gitignore, ignore::Error> {
+        let mut builder = GitignoreBuilder::new(".");
+        builder.allow_unclosed_class(false);
+        for FilePattern(pattern) in patterns {
+            builder.add_line(None, pattern)?;
+        }
+        builder.build()
     }
 }
 

@@ -56,6 +56,11 @@ impl Data {
         }
     }
 
+    /// The items of a list, or the values of a map.
+    pub fn children(&self) -> impl Iterator<Item = &Data> {
+        self.items().iter().chain(self.members().iter().map(|member| &member.data))
+    }
+
     pub fn literal(&self) -> Option<&Literal> {
         match &self.value {
             DataValue::Text(literal) => Some(literal),

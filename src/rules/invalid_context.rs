@@ -1,6 +1,48 @@
+use rayon::prelude::*;
+
+use super::config_file::{Reporter, has_settings};
 use super::{Facts, Finding};
 use crate::error::Result;
+use crate::ir::Data;
+use crate::schema::{self, FileSet, Violation, compact_size, heading};
+use crate::syntax::formats;
 
-pub fn check(_facts: &Facts) -> Result<Vec<Finding>> {
-    Ok(Vec::new())
+const REPORTER: Reporter = Reporter { rule: "invalid-context" };
+
+pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
+    let (workspace, Some(settings)) = (facts.workspace, &facts.config.context) else { return Ok(Vec::new()) };
+    let schema = schema::configured(workspace, &settings.schema)?;
+    let check_context = |context: &Data| {
+        let mut findings = REPORTER.check_schema(&schema, context);
+        findings.extend(settings.max_bytes.and_then(|budget| over_budget(context, budget)));
+        findings
+    };
+
+    let files = FileSet::new(workspace, &settings.files)?;
+    let is_context = |path: &&str| files.contains(path) && workspace.is_target(path) && !schema.is_written_in(path);
+    let paths: Vec<&str> = workspace.paths().filter(is_context).collect();
+    let in_files = paths.par_iter().flat_map_iter(|path| match workspace.read(path) {
+        Ok(source) if has_settings(&source) => {
+            REPORTER.check_document(&source, &formats::settings(&source), check_context)
+        }
+        Ok(_) => Vec::new(),
+        Err(cause) => vec![REPORTER.unread(path, &cause)],
+    });
+    let mut findings: Vec<Finding> = in_files.collect();
+
+    for context in facts.contexts {
+        findings.extend(check_context(context).into_iter().map(|mut finding| {
+            finding.places.push(heading(context));
+            finding
+        }));
+    }
+    Ok(findings)
+}
+
+fn over_budget(context: &Data, budget: usize) -> Option<Finding> {
+    let size = Some(compact_size(context)).filter(|&size| size > budget)?;
+    let message = format!("The context takes {size} bytes, over the `max-bytes` budget of {budget}");
+    let violation = Violation { location: heading(context), message, label: "too large" };
+    let help = "Send only what the model needs for this turn, and let it ask a tool for the rest.";
+    Some(Finding { identity: "max-bytes".to_owned(), ..REPORTER.finding(violation, help) })
 }

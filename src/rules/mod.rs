@@ -1,5 +1,6 @@
 //! One small file per rule: prompts and flows in, findings out.
 
+mod config_file;
 mod evidence;
 mod finding;
 

@@ -13,6 +13,7 @@ mod pages;
 mod readers;
 mod samples;
 mod sarif;
+mod schemas;
 mod secrets;
 mod support;
 mod usage;

@@ -202,7 +202,7 @@ const FRAGMENTS: &[&str] = &[
     "退", "😀", "\u{A0}", "\u{85}", "\u{FEFF}", "[", "]", "{", "}", "{{", "}}", ",", "#", "//", "/*", "|", ">", "|2", "? ", "&a ", "*a",
     "<<: ", "!t ", "---\n", "1", ".", "<", "/", "<script", "</script>", "<!--", "<message role=system>", "@code {", "@*", "@",
     "{#", "#}", "{{!", "{{role \"system\"}}", "system:\n", "SYSTEM ", "TEMPLATE ", "<<SYS>>", "<</SYS>>", "prompts: ", "%%",
-    "{\"cells\": [{\"cell_type\": \"code\", \"source\": \"", "\"}]}", "\\n", "!", "role",
+    "{\"cells\": [{\"cell_type\": \"code\", \"source\": \"", "\"}]}", "\\n", "!", "role", "{%", "%}", "for ", "raw", "#each ", "{{/", "$",
 ];
 
 /// Slicing panics if a span is out of range or splits a character.
@@ -216,7 +216,7 @@ fn check_literal(file: &str, literal: &Literal) {
 fn check_data(file: &str, data: &Data) {
     assert!(file.get(data.location.span.range()).is_some(), "{file:?}");
     data.literal().into_iter().for_each(|literal| check_literal(file, literal));
-    data.items().iter().chain(data.members().iter().map(|member| &member.data)).for_each(|data| check_data(file, data));
+    data.children().for_each(|data| check_data(file, data));
 }
 
 proptest! {
@@ -225,7 +225,8 @@ proptest! {
     #[test]
     fn any_text_is_read_with_true_spans(fragments in prop::collection::vec(prop::sample::select(FRAGMENTS), 0..14)) {
         let bare = fragments.concat();
-        for file in [format!("k: {bare}"), format!("k = \"{bare}\""), format!("[\"{bare}\"]"), bare] {
+        let declared = format!("---\ninputs: [a]\ninput: {{schema: {{a: b}}}}\n---\n{bare}");
+        for file in [declared, format!("k: {bare}"), format!("k = \"{bare}\""), format!("[\"{bare}\"]"), bare] {
             for path in PATHS {
                 let source = Source::new(*path, file.as_str());
                 let document = formats::settings(&source);
@@ -235,6 +236,10 @@ proptest! {
                 }
                 let spans = document.comments.iter().chain(document.error.as_ref().map(|error| &error.span));
                 spans.for_each(|span| assert!(file.get(span.range()).is_some(), "{file:?}"));
+                for (kind, root) in formats::Kind::of(&source).iter().zip(&document.roots) {
+                    let inputs = formats::Inputs::of(*kind, root);
+                    inputs.iter().flat_map(formats::Inputs::undeclared).for_each(|(name, span)| assert_eq!(name, &file[span.range()]));
+                }
                 let pieces = formats::read(&source).unwrap_or_default().prompts.into_iter().flatten();
                 let code = embedded::extract(&source).ok().flatten().map(|script| script.code);
                 pieces.chain(code).for_each(|literal| check_literal(&file, &literal));

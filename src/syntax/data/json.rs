@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::{Range, Ranged};
+use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
 use super::strings::{STRUCTURED, number, refolded, unescape};
@@ -30,6 +31,22 @@ pub fn parse(source: &Arc<Source>) -> Document {
     match root {
         Ok(root) => Document { roots: root.into_iter().collect(), comments, error: None },
         Err(error) => Document { roots: Vec::new(), comments, error: Some(error) },
+    }
+}
+
+/// A comma before a closing bracket in a `.json` file, which a strict parser refuses.
+pub fn trailing_comma(source: &Source) -> Option<SyntaxError> {
+    let text = plain_name(&source.path).ends_with(".json").then_some(&source.text)?;
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut comma = None;
+    loop {
+        match scanner.scan().ok()?? {
+            Token::CloseBrace | Token::CloseBracket if comma.is_some() => {
+                return comma.map(|at| SyntaxError::at(text, at, "JSON allows no comma after the last item"));
+            }
+            Token::CommentLine(_) | Token::CommentBlock(_) => {}
+            token => comma = matches!(token, Token::Comma).then(|| scanner.token_start()),
+        }
     }
 }
 

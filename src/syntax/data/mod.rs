@@ -11,6 +11,7 @@ use std::sync::Arc;
 use crate::ir::Data;
 use crate::source::{Source, Span};
 
+pub use json::trailing_comma;
 pub use yaml::parse_range as parse_yaml_in;
 
 /// The most lists and maps that may lie inside one another.

@@ -10,7 +10,6 @@ pub fn read(data: &Data, file: &mut PromptFile) {
         let template = field("prompt_template").and(field("system_template"));
         file.add([field("role"), field("backstory"), field("goal"), template].into_iter().flatten());
     } else {
-        let children = data.members().iter().map(|member| &member.data).chain(data.items());
-        children.for_each(|child| read(child, file));
+        data.children().for_each(|child| read(child, file));
     }
 }

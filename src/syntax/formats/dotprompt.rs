@@ -1,14 +1,17 @@
 //! Dotprompt: `{{role "system"}}` begins system text, and unmarked text is the user's.
 
 use super::{PromptFile, body, trimmed};
+use crate::source::Span;
 use crate::syntax::front_matter::{FrontMatter, lines};
+
+pub const COMMENTS: &[(&str, &str)] = &[("{{!--", "--}}"), ("{{!", "}}")];
 
 pub fn read(text: &str, file: &mut PromptFile) {
     let header = &text[..FrontMatter::of(text).inside.map_or(0, |inside| inside.start)];
     let comments = lines(header, 0).filter(|(_, line)| line.starts_with('#'));
-    file.comments.extend(comments.map(|(start, line)| crate::source::Span::from(start..start + line.trim_end().len())));
+    file.comments.extend(comments.map(|(start, line)| Span::from(start..start + line.trim_end().len())));
 
-    let body = body(text, &[("{{!--", "--}}"), ("{{!", "}}")], file);
+    let body = body(text, COMMENTS, file);
     let text = body.text();
     let mut pieces = Vec::new();
     let mut system_start = None;

@@ -1,7 +1,8 @@
 //! Which format a file is in.
 
+use crate::ir::Data;
 use crate::source::Source;
-use crate::syntax::data::{Format, plain_name};
+use crate::syntax::data::{Document, Format, plain_name};
 use crate::syntax::front_matter::FrontMatter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +57,26 @@ impl Kind {
         }
     }
 
+    /// Whether the file must be in this format, and does not merely share some words with it.
+    /// A prompt is taken from a look-alike too, but its settings are not judged.
+    pub fn is_certain(self, source: &Source, settings: &Document) -> bool {
+        let name = plain_name(&source.path);
+        let has_entry_with = |keys: &[&str]| {
+            let mut entries = settings.roots.iter().flat_map(Data::members);
+            settings.error.is_some() || entries.any(|entry| keys.iter().any(|key| entry.data.get(key).is_some()))
+        };
+        match self {
+            Kind::CrewAgents => name.contains("agents") && has_entry_with(&["backstory", "goal"]),
+            Kind::CrewTasks => has_entry_with(&["expected_output"]),
+            Kind::CrewAgent => is_in_agents(&source.path) && name.ends_with(".jsonc"),
+            Kind::Crew => name.ends_with(".jsonc"),
+            // A file that is itself a template is not yet YAML.
+            Kind::SemanticKernel | Kind::Promptfoo => settings.error.is_none() || !source.text.contains("{{-"),
+            Kind::SemanticKernelText | Kind::Modelfile => false,
+            Kind::Prompty | Kind::Dotprompt | Kind::GitHubModels | Kind::General => true,
+        }
+    }
+
     pub(super) fn by_name(path: &str) -> Option<Kind> {
         let name = plain_name(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
@@ -82,20 +103,16 @@ fn is_github_prompt(text: &str) -> bool {
 
 fn yaml_kind(path: &str, text: &str) -> Option<Kind> {
     let name = plain_name(path);
+    let agent_keys = ["role:", "goal:", "backstory:"].iter().filter(|key| text.contains(**key)).count();
     if is_semantic_kernel(text) {
         Some(Kind::SemanticKernel)
     } else if text.contains("promptfoo.dev/config-schema") || is_promptfoo_eval(text) {
         Some(Kind::Promptfoo)
-    } else if text.contains("goal:") && (text.contains("backstory:") || is_crew_config(path, "agents", text, "role:")) {
+    } else if agent_keys == 3 || (agent_keys == 2 && name.starts_with("agents.")) {
         Some(Kind::CrewAgents)
     } else {
         (name.starts_with("tasks.") && text.contains("expected_output:")).then_some(Kind::CrewTasks)
     }
-}
-
-fn is_crew_config(path: &str, stem: &str, text: &str, key: &str) -> bool {
-    let path = format!("/{}", path.to_ascii_lowercase());
-    path.rsplit_once('.').is_some_and(|(path, _)| path.ends_with(&format!("/config/{stem}"))) && text.contains(key)
 }
 
 fn is_promptfoo_eval(text: &str) -> bool {
@@ -113,14 +130,17 @@ fn is_semantic_kernel(text: &str) -> bool {
 }
 
 fn json_kind(path: &str, text: &str) -> Option<Kind> {
-    let in_agents = || path.rsplit('/').nth(1).is_some_and(|folder| folder.eq_ignore_ascii_case("agents"));
     if plain_name(path).starts_with("crew.json") && text.contains("\"agents\"") && text.contains("\"tasks\"") {
         Some(Kind::Crew)
     } else {
         let is_agent = text.contains("\"goal\"")
-            && (text.contains("\"backstory\"") || (in_agents() && plain_name(path).ends_with(".jsonc")));
+            && (text.contains("\"backstory\"") || (is_in_agents(path) && plain_name(path).ends_with(".jsonc")));
         is_agent.then_some(Kind::CrewAgent)
     }
+}
+
+fn is_in_agents(path: &str) -> bool {
+    path.rsplit('/').nth(1).is_some_and(|folder| folder.eq_ignore_ascii_case("agents"))
 }
 
 fn has_top_key(text: &str, key: &str) -> bool {

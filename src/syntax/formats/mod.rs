@@ -3,11 +3,13 @@
 mod crewai;
 mod dotprompt;
 mod general;
+mod inputs;
 mod kind;
 mod modelfile;
 mod promptfoo;
 mod prompty;
 mod semantic_kernel;
+mod template;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,6 +19,7 @@ use super::front_matter::FrontMatter;
 use crate::ir::Data;
 use crate::source::{Literal, Source, Span};
 
+pub use inputs::Inputs;
 pub use kind::Kind;
 
 /// What a prompt file sends to a model.

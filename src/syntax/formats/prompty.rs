@@ -3,11 +3,12 @@
 use super::{PromptFile, body, trimmed};
 use crate::syntax::front_matter::lines;
 
+pub const COMMENTS: &[(&str, &str)] = &[("{#", "#}")];
 const SYSTEM_ROLES: &[&str] = &["system", "developer"];
 const OTHER_ROLES: &[&str] = &["user", "assistant", "function", "tool"];
 
 pub fn read(text: &str, file: &mut PromptFile) {
-    let body = body(text, &[("{#", "#}")], file);
+    let body = body(text, COMMENTS, file);
     let mut pieces = Vec::new();
     let mut system_start = Some(0);
     for (start, line) in lines(body.text(), 0) {

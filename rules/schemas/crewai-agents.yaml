@@ -1,0 +1,4 @@
+type: object
+additionalProperties:
+  if: {type: object}
+  then: {$ref: crewai-agent.yaml}

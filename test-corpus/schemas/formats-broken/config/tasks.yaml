@@ -1,0 +1,4 @@
+write:
+  description: Write it.
+  expected_output: A page.
+  context: research # expect: invalid-prompt-config

@@ -1,0 +1,2 @@
+# expect: nothing
+hero: {role: 1, goal: 2, backstory: 3}

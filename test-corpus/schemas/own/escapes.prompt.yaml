@@ -1,0 +1,1 @@
+$schema: ../outside.json # expect: invalid-prompt-config

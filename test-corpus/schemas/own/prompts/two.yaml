@@ -1,0 +1,3 @@
+team: 售后 # expect: nothing
+---
+team: biling # expect: invalid-prompt-config

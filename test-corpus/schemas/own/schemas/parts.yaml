@@ -1,0 +1,2 @@
+$defs:
+  team: {enum: [billing, 售后]}
