@@ -25,6 +25,8 @@ use console::Console;
 const STACK_BYTES: usize = 64 << 20;
 /// More threads than this only contend for the disk.
 const MAX_THREADS: usize = 12;
+/// Stacks and allocators reserve far more address space than they use, and `ulimit -v` counts it all.
+const ADDRESS_SPACE_PER_THREAD: usize = 512 << 20;
 const COULD_NOT_RUN: u8 = 2;
 
 /// Finds the system prompts in a codebase, and says what a leak would give away.
@@ -123,9 +125,16 @@ fn parse() -> Cli {
 
 fn start_threads(wanted: Option<NonZero<u8>>) -> Result<()> {
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = wanted.map_or_else(cores, |wanted| wanted.get().into()).min(MAX_THREADS);
+    let most =
+        address_space_limit().map_or(MAX_THREADS, |bytes| (bytes / ADDRESS_SPACE_PER_THREAD).clamp(1, MAX_THREADS));
+    let threads = wanted.map_or_else(cores, |wanted| wanted.get().into()).min(most);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
     pool.build_global().map_err(|error| Error(format!("cannot start {threads} threads: {error}; try --threads 1")))
+}
+
+fn address_space_limit() -> Option<usize> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    limits.split_once("Max address space")?.1.split_whitespace().next()?.parse().ok()
 }
 
 /// The message of a panic may quote scanned text, secrets included.

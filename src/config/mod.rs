@@ -33,6 +33,7 @@ pub struct Config {
     /// The longest prompt, in characters, that counts as thin.
     pub max_prompt_chars: usize,
     /// Files and folders to leave out, as `.gitignore` patterns.
+    #[serde(deserialize_with = "values::patterns")]
     pub exclude: Vec<String>,
     /// Apply the skips to files named on the command line too.
     pub force_exclude: bool,

@@ -98,3 +98,7 @@ impl TryFrom<String> for FilePattern {
         pattern.matcher().map(|_| pattern)
     }
 }
+
+pub fn patterns<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    Ok(Vec::<FilePattern>::deserialize(deserializer)?.into_iter().map(|pattern| pattern.0).collect())
+}

@@ -22,6 +22,7 @@ fn a_bad_config_names_the_place_and_the_nearest_key() {
         ("max-prompt-chars = '120'", "promptsieve.toml:1:20: invalid type"),
         ("\n\nselect = [", "promptsieve.toml:3:"),
         ("[per-file-ignores]\n'a[' = ['ALL']", "promptsieve.toml:2:1:"),
+        ("exclude = ['a[']", "promptsieve.toml:1:"),
         ("baseline = '../elsewhere.json'", "leads out of the project root"),
     ] {
         assert_contains(&Project::new().file("promptsieve.toml", config).run(&[]).exits(2).stderr, expected);
@@ -84,12 +85,14 @@ fn each_named_path_has_its_nearest_config() {
 }
 
 #[test]
-fn an_exclude_option_is_relative_to_the_working_directory() {
+fn an_exclude_is_relative_to_where_it_is_written() {
     let project = Project::new().file("web/old/app.py", app(&risky())).file("web/new/app.py", app(&risky()));
     for pattern in ["old", "./old", "old/app.py", "**/old/*.py"] {
         let run = project.run_in("web", &["--format", "json", "--exclude", pattern]);
         assert_eq!(reported(&run, "path"), ["new/app.py"], "{pattern}");
     }
+    project.write("promptsieve.toml", "exclude = ['./web/old']");
+    assert_eq!(reported(&project.run_in("web", &["--format", "json"]), "path"), ["new/app.py"]);
 }
 
 /// GitLab paths are relative to the root, so they show where it is.

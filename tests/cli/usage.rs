@@ -146,6 +146,15 @@ fn a_full_disk_is_an_error() {
     assert_contains(&Run::of(project.command(&[]).stdout(full)).exits(2).stderr, "cannot write to stdout");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_fit_in_a_capped_address_space() {
+    let project = project_with(&risky());
+    let mut capped = std::process::Command::new("sh");
+    capped.args(["-c", "ulimit -v 2000000 && exec \"$0\" --threads 12", env!("CARGO_BIN_EXE_promptsieve")]);
+    Run::of(capped.current_dir(project.root())).exits(1);
+}
+
 #[test]
 fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
     let project = project_with(&risky());

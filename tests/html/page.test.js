@@ -58,7 +58,10 @@ async function open(context, url, colorScheme = "light") {
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => problems.push(message.text()));
   page.on("request", (request) => request.url() === url || problems.push(request.url()));
-  context.after(() => assert.deepEqual(problems, []));
+  context.after(async () => {
+    await page.close();
+    assert.deepEqual(problems, []);
+  });
   await page.goto(url);
   return page;
 }
