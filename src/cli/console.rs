@@ -116,7 +116,7 @@ impl Console {
                 if !still_working_after(PROGRESS_DELAY) {
                     return;
                 }
-                let style = ProgressStyle::with_template("Scanning {wide_bar} {pos}/{len} files");
+                let style = ProgressStyle::with_template("Scanning {wide_bar} {pos}/{len}");
                 let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
                 loop {
                     bar.update(|state| {
