@@ -38,7 +38,7 @@ fn schema_name(kind: Kind) -> Option<&'static str> {
         Kind::Crew => Some("crewai-crew"),
         Kind::SemanticKernel => Some("semantic-kernel"),
         Kind::General => Some("prompt"),
-        Kind::SemanticKernelText | Kind::Modelfile => None,
+        Kind::SemanticKernelText | Kind::Modelfile | Kind::Chat => None,
     }
 }
 

@@ -28,7 +28,7 @@ fn written<'a>(file: &'a str, literal: &Literal, words: &str) -> &'a str {
 
 fn prompts(path: &str, text: &str) -> Vec<String> {
     let file = formats::read(&Source::new(path, text)).unwrap_or_default();
-    file.prompts.iter().map(|pieces| pieces.iter().map(Literal::text).collect::<Vec<_>>().join("|")).collect()
+    file.prompts.iter().map(|pieces| pieces.iter().map(Literal::text).collect()).collect()
 }
 
 fn script(path: &str, text: &str) -> embedded::Script {
@@ -153,15 +153,15 @@ fn pages_and_components_give_their_scripts() {
 #[test]
 fn each_format_gives_its_system_text() {
     for (path, file, expected) in [
-        ("a.prompty", "---\nname: a\n---\nFirst{# no #}.\nuser:\nhi\n # System[a=b]:\nThen.\n", &["First.|Then."][..]),
+        ("a.prompty", "---\nname: a\n---\nFirst{# no #}.\nuser:\nhi\n # System[a=b]:\nThen.\n", &["First.\nThen."][..]),
         ("a.prompty", "system:\nRules:\nOne.\n{{item.role}}:\n{{item.content}}", &["Rules:\nOne."]),
         ("a.prompt", "# c\n---\n---\nhi {{~role 'system'~}} A {{x}}{{! no }}\n{{history}} B", &["A {{x}}"]),
         ("a.prompt", "---\nmodel: m\n---\nUnmarked.", &[]),
         ("a.prompt.yml", "messages: [{role: System, content: A}]\nevaluators: [llm: {systemPrompt: B}]", &["A", "B"]),
         ("a.prompt.toml", "system = 'A'", &["A"]),
         ("promptfooconfig.yaml", "prompts:\n- plain\n- '[{\"role\": \"system\", \"content\": \"A\"}]'", &["A"]),
-        ("config/agents.yaml", "a: {goal: G, role: R, backstory: B, system_template: T}", &["R|B|G"]),
-        ("agents/a.jsonc", "{\"role\": \"R\", // c\n\"goal\": \"G\"}", &["R|G"]),
+        ("config/agents.yaml", "a: {goal: G, role: R, backstory: B, system_template: T}", &["R\nB\nG"]),
+        ("agents/a.jsonc", "{\"role\": \"R\", // c\n\"goal\": \"G\"}", &["R\nG"]),
         ("a.yaml", "template: |\n  <message role='system'> A </message><message role=\"user\">B</message>", &["A"]),
         (
             "Modelfile",
@@ -169,13 +169,11 @@ fn each_format_gives_its_system_text() {
             &["A \"b\"\n# c", "B"],
         ),
         ("Modelfile.x", "TEMPLATE \"<|im_start|>system\n{{ .System }}<|im_end|>\nSYSTEM no\"", &[]),
+        ("chat.json", "[\n{\"role\": \"system\", \"content\": \"A\"},\n{% for a in b %}{{ a }}{% endfor %}]", &["A"]),
         ("deploy.yaml", "template:\n  spec: {}\n", &[]),
     ] {
         assert_eq!(prompts(path, file), expected, "{path}");
     }
-    let config = "prompts: [file://chat.json, 'file://a.py:f', 'exec:cat b.json', file://c.txt]";
-    let includes = formats::read(&Source::new("promptfooconfig.yaml", config)).unwrap().includes;
-    assert_eq!(includes.iter().map(Literal::text).collect::<Vec<_>>(), ["chat.json"]);
 }
 
 const PATHS: &[&str] = &[

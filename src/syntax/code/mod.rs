@@ -8,7 +8,7 @@ mod lower;
 mod python;
 mod rust;
 mod statements;
-mod strings;
+pub(super) mod strings;
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;

@@ -64,7 +64,7 @@ pub fn decode(raw: &str, at: usize, quoting: Quoting, begins_line: bool) -> Lite
 }
 
 /// The character that the escape at the start of `text` stands for, and the escape's length.
-fn escape(text: &str) -> Option<(char, usize)> {
+pub fn escape(text: &str) -> Option<(char, usize)> {
     let body = text.strip_prefix('\\')?;
     let hex = |digits: std::ops::Range<usize>| u32::from_str_radix(text.get(digits)?, 16).ok();
     let simple = match body.chars().next()? {

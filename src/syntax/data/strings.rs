@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::ir::DataValue;
 use crate::source::Literal;
+use crate::syntax::code::strings::escape as common_escape;
 
 /// Which backslash escapes a string knows.
 #[derive(Clone, Copy)]
@@ -25,59 +26,34 @@ pub fn unescape(text: &str, range: Range<usize>, escapes: Escapes) -> Literal {
     while let Some(found) = text[at..range.end].find('\\') {
         literal.push_verbatim(&text[at..at + found], at);
         at += found;
-        let (character, length) = escape(&text[at + 1..range.end], escapes);
+        let (character, length) = escape(&text[at..range.end], escapes);
         if let Some(character) = character {
-            literal.push_decoded(character.encode_utf8(&mut [0; 4]), at..at + 1 + length);
+            literal.push_decoded(character.encode_utf8(&mut [0; 4]), at..at + length);
         }
-        at += 1 + length;
+        at += length;
     }
     literal.push_verbatim(&text[at..range.end], at);
     literal
 }
 
-/// What the text after a backslash stands for, and how many of its bytes belong to the escape.
-fn escape(rest: &str, escapes: Escapes) -> (Option<char>, usize) {
-    let first = match rest.chars().next() {
+/// What the escape at the start of the text stands for, and its length.
+fn escape(text: &str, escapes: Escapes) -> (Option<char>, usize) {
+    let first = match text[1..].chars().next() {
         Some(first) if escapes.known.contains(first) => first,
-        _ if escapes.keeps_unknown => return (Some('\\'), 0),
-        other => return (other, other.map_or(0, char::len_utf8)),
+        _ if escapes.keeps_unknown => return (Some('\\'), 1),
+        other => return (other, 1 + other.map_or(0, char::len_utf8)),
     };
     let character = match first {
-        '\n' => return (None, rest.len() - rest[1..].trim_start_matches([' ', '\t']).len()),
-        'x' | 'u' | 'U' => return code_point(rest).map_or((Some(first), 1), |(found, length)| (Some(found), length)),
+        '\n' => return (None, text.len() - text[2..].trim_start_matches([' ', '\t']).len()),
         '0' => '\0',
-        'a' => '\x07',
-        'b' => '\x08',
-        't' => '\t',
-        'n' => '\n',
-        'v' => '\x0B',
-        'f' => '\x0C',
-        'r' => '\r',
         'e' => '\x1B',
         'N' => '\u{85}',
         '_' => '\u{A0}',
         'L' => '\u{2028}',
         'P' => '\u{2029}',
-        other => other,
+        _ => return common_escape(text).map_or((Some(first), 2), |(character, length)| (Some(character), length)),
     };
-    (Some(character), 1)
-}
-
-fn code_point(rest: &str) -> Option<(char, usize)> {
-    let hex = |range: Range<usize>| u32::from_str_radix(rest.get(range)?, 16).ok();
-    let length = match rest.as_bytes()[0] {
-        b'x' => 3,
-        b'u' => 5,
-        _ => 9,
-    };
-    let code = hex(1..length)?;
-    if (0xD800..0xDC00).contains(&code)
-        && rest[length..].starts_with("\\u")
-        && let Some(low @ 0xDC00..0xE000) = hex(length + 2..length + 6)
-    {
-        return Some((char::from_u32(0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00))?, length + 6));
-    }
-    Some((char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER), length))
+    (Some(character), 2)
 }
 
 /// The text inside YAML's single quotes, where a quote is written twice.

@@ -5,10 +5,11 @@ use crate::ir::Data;
 
 pub fn read(data: &Data, file: &mut PromptFile) {
     let field = |key| data.get(key).and_then(Data::literal).cloned();
-    if field("role").is_some() && (field("goal").is_some() || field("backstory").is_some()) {
+    let described = [field("role"), field("backstory"), field("goal")];
+    if described.iter().flatten().count() >= 2 {
         // A template takes effect only together with the other.
         let template = field("prompt_template").and(field("system_template"));
-        file.add([field("role"), field("backstory"), field("goal"), template].into_iter().flatten());
+        file.add(described.into_iter().chain([template]).flatten());
     } else {
         data.children().for_each(|child| read(child, file));
     }

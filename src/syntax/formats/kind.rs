@@ -1,5 +1,6 @@
 //! Which format a file is in.
 
+use super::promptfoo::looks_like_chat;
 use crate::ir::Data;
 use crate::source::Source;
 use crate::syntax::data::{Document, Format, plain_name};
@@ -11,6 +12,8 @@ pub enum Kind {
     Dotprompt,
     GitHubModels,
     Promptfoo,
+    /// A list of messages with `{{variables}}`, as promptfoo loads with `file://`.
+    Chat,
     /// `agents.yaml`, which holds agents by name.
     CrewAgents,
     /// `tasks.yaml`.
@@ -34,6 +37,7 @@ impl Kind {
             Kind::Dotprompt => "Dotprompt",
             Kind::GitHubModels => "GitHub Models",
             Kind::Promptfoo => "promptfoo",
+ Kind::Chat => "chat template",
             Kind::CrewAgents | Kind::CrewTasks | Kind::CrewAgent | Kind::Crew => "CrewAI",
             Kind::SemanticKernel | Kind::SemanticKernelText => "Semantic Kernel",
             Kind::Modelfile => "Modelfile",
@@ -44,7 +48,8 @@ impl Kind {
     pub fn of(source: &Source) -> Option<Kind> {
         let (text, format) = (source.text.as_str(), Format::of(&source.path));
         let by_content = || match format? {
-            Format::Yaml => yaml_kind(&source.path, text),
+            Format::Yaml | Format::Json if looks_like_chat(text) && text.contains("{{") => Some(Kind::Chat),
+ Format::Yaml => yaml_kind(&source.path, text),
             Format::Json => json_kind(&source.path, text),
             _ => None,
         };
@@ -52,7 +57,8 @@ impl Kind {
             // Plain text is often saved as `.prompt` too.
             Some(Kind::Dotprompt) if FrontMatter::of(text).inside.is_none() && !text.contains("role ") => None,
             Some(Kind::General) if format == Some(Format::Yaml) && is_github_prompt(text) => Some(Kind::GitHubModels),
-            Some(Kind::General) | None => by_content().or_else(|| Kind::by_name(&source.path)),
+            Some(Kind::General) => by_content().filter(|kind| *kind == Kind::SemanticKernel).or(Some(Kind::General)),
+ None => by_content(),
             named => named,
         }
     }
@@ -72,7 +78,7 @@ impl Kind {
             Kind::Crew => name.ends_with(".jsonc"),
             // A file that is itself a template is not yet YAML.
             Kind::SemanticKernel | Kind::Promptfoo => settings.error.is_none() || !source.text.contains("{{-"),
-            Kind::SemanticKernelText | Kind::Modelfile => false,
+            Kind::SemanticKernelText | Kind::Modelfile | Kind::Chat => false,
             Kind::Prompty | Kind::Dotprompt | Kind::GitHubModels | Kind::General => true,
         }
     }

@@ -29,18 +29,20 @@ pub struct PromptFile {
     pub format: &'static str,
     /// Each system prompt, as the pieces of text that are joined to make it.
     pub prompts: Vec<Vec<Literal>>,
-    /// Paths, as written, of other files that this one takes its messages from.
-    pub includes: Vec<Literal>,
+    
     pub comments: Vec<Span>,
 }
 
 impl PromptFile {
-    /// Adds one prompt, unless its pieces are all blank.
+    /// Adds one prompt, with each piece on a line of its own, unless they are all blank.
     fn add(&mut self, pieces: impl IntoIterator<Item = Literal>) {
-        let pieces: Vec<Literal> = pieces.into_iter().filter(|piece| !piece.text().trim().is_empty()).collect();
-        if !pieces.is_empty() {
-            self.prompts.push(pieces);
+        let mut pieces: Vec<Literal> = pieces.into_iter().filter(|piece| !piece.text().trim().is_empty()).collect();
+        let Some((_, earlier)) = pieces.split_last_mut() else { return };
+        for piece in earlier.iter_mut().filter(|piece| !piece.text().ends_with('\n')) {
+            let end = piece.span().end;
+            piece.push_decoded("\n", Span { start: end, end });
         }
+        self.prompts.push(pieces);
     }
 }
 
@@ -57,6 +59,7 @@ pub fn read(source: &Arc<Source>) -> Option<PromptFile> {
     match kind {
         Kind::Prompty => prompty::read(&source.text, &mut file),
         Kind::Dotprompt => dotprompt::read(&source.text, &mut file),
+        Kind::Chat => promptfoo::read_chat(&Literal::verbatim(&source.text, 0), &mut file),
         Kind::Modelfile => modelfile::read(&source.text, &mut file),
         Kind::SemanticKernelText => semantic_kernel::read_template(&Literal::verbatim(&source.text, 0), &mut file),
         _ => {}
