@@ -37,7 +37,7 @@ impl Kind {
             Kind::Dotprompt => "Dotprompt",
             Kind::GitHubModels => "GitHub Models",
             Kind::Promptfoo => "promptfoo",
- Kind::Chat => "chat template",
+            Kind::Chat => "chat template",
             Kind::CrewAgents | Kind::CrewTasks | Kind::CrewAgent | Kind::Crew => "CrewAI",
             Kind::SemanticKernel | Kind::SemanticKernelText => "Semantic Kernel",
             Kind::Modelfile => "Modelfile",
@@ -49,7 +49,7 @@ impl Kind {
         let (text, format) = (source.text.as_str(), Format::of(&source.path));
         let by_content = || match format? {
             Format::Yaml | Format::Json if looks_like_chat(text) && text.contains("{{") => Some(Kind::Chat),
- Format::Yaml => yaml_kind(&source.path, text),
+            Format::Yaml => yaml_kind(&source.path, text),
             Format::Json => json_kind(&source.path, text),
             _ => None,
         };
@@ -58,7 +58,7 @@ impl Kind {
             Some(Kind::Dotprompt) if FrontMatter::of(text).inside.is_none() && !text.contains("role ") => None,
             Some(Kind::General) if format == Some(Format::Yaml) && is_github_prompt(text) => Some(Kind::GitHubModels),
             Some(Kind::General) => by_content().filter(|kind| *kind == Kind::SemanticKernel).or(Some(Kind::General)),
- None => by_content(),
+            None => by_content(),
             named => named,
         }
     }

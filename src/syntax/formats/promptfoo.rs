@@ -1,5 +1,6 @@
 //! promptfoo: a prompt has system text only if it is a list of chat messages.
 
+use super::template::tags;
 use super::{PromptFile, system_messages};
 use crate::ir::Data;
 use crate::source::{Literal, Source};
@@ -23,11 +24,15 @@ pub fn looks_like_chat(text: &str) -> bool {
 
 pub fn read_chat(chat: &Literal, file: &mut PromptFile) {
     // A source holds no `\r`, and dropping one would shift the offsets.
-    let source = Source::new("", chat.text().replace('\r', " "));
-    let mut document = data::parse(Format::Json, &source);
+    let mut text = chat.text().replace('\r', " ");
+    let format = if text.trim_start().starts_with('[') { Format::Json } else { Format::Yaml };
+    let mut document = data::parse(format, &Source::new("", text.as_str()));
     if document.error.is_some() {
-        // YAML's parser also reads JSON with template tags in it, at least as far as the first loop.
-        document = data::parse(Format::Yaml, &source);
+        // Without its loops and branches, a JSON template is YAML: a bare `{{name}}` reads as a map.
+        for tag in tags(chat.text(), "{%", "%}") {
+            text.replace_range(tag.start - 2..tag.end + 2, &" ".repeat(tag.len() + 4));
+        }
+        document = data::parse(Format::Yaml, &Source::new("", text));
     }
     for pieces in document.roots.iter().flat_map(system_messages) {
         file.add(pieces.iter().map(|piece| piece.through(chat)));

@@ -95,7 +95,7 @@ fn handlebars(text: &str) -> Vec<Range<usize>> {
 }
 
 /// What lies between each pair of delimiters.
-fn tags<'a>(text: &'a str, open: &'a str, close: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+pub fn tags<'a>(text: &'a str, open: &'a str, close: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = at + text[at..].find(open)? + open.len();
