@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Time promptsieve side by side with aiproof-cli and ripgrep, under hyperfine (see README.md)."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shlex
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from corpus import CACHE, Unavailable, program, run
+from workloads import CASES, Inputs, Job
+
+HEADINGS = ("case", "promptsieve", "peak memory", "aiproof-cli", "times faster", "ripgrep", "times ripgrep's")
+# A process starts with its parent's peak, so a fresh interpreter of about 10 MB starts the command.
+PRINT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def seconds(command: Sequence[str], folder: Path, runs: int) -> float:
+    """The median time. Exit code 1 means findings or no match, and any other means that no work was timed."""
+    with tempfile.NamedTemporaryFile() as export:
+        options = ("--shell=none", "--ignore-failure", "--output=pipe", "--warmup=1", f"--runs={runs}")
+        run("hyperfine", *options, "--export-json", export.name, shlex.join(command), cwd=folder)
+        result = json.loads(Path(export.name).read_text())["results"][0]
+    if not set(result["exit_codes"]) <= {0, 1}:
+        raise Unavailable(f"{shlex.join(command)} exited with {result['exit_codes']} in {folder}")
+    return float(result["median"])
+
+
+def peak_megabytes(command: Sequence[str], folder: Path) -> float:
+    peak = int(run(sys.executable, "-S", "-c", PRINT_PEAK, *command, cwd=folder))
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def measure(job: Job, binary: str, peers: tuple[str, str] | None, runs: int) -> float:
+    """Prints the job's row, and returns promptsieve's time."""
+
+    def total(*command: str) -> float:
+        return sum(seconds(command, folder, runs) for folder in job.folders)
+
+    ours = total(binary, *job.args)
+    memory = max(peak_megabytes((binary, *job.args), folder) for folder in job.folders)
+    cells = [job.name, milliseconds(ours), f"{memory:.0f} MB", "", "", "", ""]
+    if peers:
+        aiproof, ripgrep = peers
+        floor = total(ripgrep, "-c", "-i", "system.?prompt", ".")
+        cells[5:] = [milliseconds(floor), f"{ours / floor:.1f}"]
+        if job.peer_args:
+            theirs = total(aiproof, *job.peer_args)
+            cells[3:5] = [milliseconds(theirs), f"{theirs / ours:.1f}"]
+    row(cells)
+    return ours
+
+
+def milliseconds(time: float) -> str:
+    return f"{time * 1000:,.{1 if time < 0.1 else 0}f} ms"
+
+
+def row(cells: Sequence[str]) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)} (default: all)")
+    parser.add_argument("--binary", default="promptsieve")
+    parser.add_argument("--aiproof", default="aiproof", help="the program of aiproof-cli 0.1.4")
+    parser.add_argument("--no-peers", action="store_true", help="time promptsieve alone")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--clones", type=Path, help="folder of existing clones, each named owner+name")
+    args = parser.parse_args()
+    if unknown := set(args.cases) - set(CASES):
+        parser.error(f"no such case: {', '.join(sorted(unknown))}")
+
+    binary = program(args.binary)
+    peers = None if args.no_peers else (program(args.aiproof), program("rg"))
+    tools = (binary, *(peers or ()), program("hyperfine"))
+    print(*(run(tool, "--version").decode().splitlines()[0] for tool in tools), f"{os.cpu_count()} cores\n", sep="; ")
+    row(HEADINGS)
+    row(["---"] * len(HEADINGS))
+    CACHE.mkdir(parents=True, exist_ok=True)
+    for case in args.cases or CASES:
+        # Hard links cannot leave the cache's file system.
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            times = [measure(job, binary, peers, args.runs) for job in CASES[case](Inputs(Path(scratch), args.clones))]
+        if case.startswith("scale-"):
+            row(["growth at ten times the size", f"{times[1] / times[0]:.1f} times", *[""] * 5])
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Unavailable as error:
+        sys.exit(str(error))
