@@ -38,6 +38,8 @@ pub fn near_duplicates(prompts: &[Prompt]) -> Vec<Vec<usize>> {
     for own in 0..prompts.len() {
         groups.entry(leader(&mut leaders, own)).or_default().push(own);
     }
+    // Prompts that are built on one main text share it already.
+    groups.values_mut().for_each(|group| group.dedup_by_key(|&mut one| prompts[one].location()));
     groups.into_values().filter(|group| group.len() > 1).collect()
 }
 
