@@ -93,7 +93,7 @@ fn named(before: &str) -> Option<Named> {
 fn link(after_name: &str) -> (Link, &str) {
     let closed = after_name.trim_start_matches(['"', '\'', '`', '\\', ']', ')', '*']).trim_start_matches([' ', '\t']);
     if let Some(rest) = after_sign(closed) {
-        return (Link::Sign, rest);
+        return (Link::Sign, past_user_name(on_next_line(rest)));
     }
     let rest = after_name.trim_start_matches([' ', '\t']);
     let has_aside = DATA.values.asides.iter().any(|word| after_word(rest, word).is_some());
@@ -110,6 +110,19 @@ fn link(after_name: &str) -> (Link, &str) {
         }
     }
     (Link::Space, rest)
+}
+
+/// A value may stand alone on the next line.
+fn on_next_line(text: &str) -> &str {
+    let next = text.strip_prefix('\n').map(|next| next.trim_start_matches(' '));
+    next.filter(|next| next.lines().next().is_some_and(|line| is_mixed(line) && !line.contains([' ', '=', ':'])))
+        .unwrap_or(text)
+}
+
+/// "Credentials: admin / s3cret".
+fn past_user_name(text: &str) -> &str {
+    let user = run_length(text, |byte| byte.is_ascii_alphabetic());
+    text[user..].strip_prefix(" / ").filter(|_| user > 0).unwrap_or(text)
 }
 
 fn after_sign(text: &str) -> Option<&str> {
@@ -154,12 +167,20 @@ fn judge(named: Named, link: Link, value: &Value, before: &str) -> Option<bool> 
     }
     let is_mixed = is_mixed(text);
     let is_long = text.len() >= 16 && is_mixed;
-    let ends_clause = !rest.starts_with(' ') && !rest.starts_with(char::is_alphanumeric);
+    let ends_clause = rest.starts_with(" and ") || !rest.starts_with(|c: char| c == ' ' || c.is_alphanumeric());
+    let ends_line = rest.is_empty() || rest.starts_with(['\n', ';', '\\']);
+    let is_standard =
+        text.len() <= 16 && text.contains('-') && text.bytes().take(3).all(|byte| byte.is_ascii_uppercase());
     let is_number = text.bytes().all(|byte| byte.is_ascii_digit()) && !rest.starts_with(['位', '个', '年']);
     let is_word = !DATA.values.adjectives.iter().any(|ending| text.to_ascii_lowercase().ends_with(ending));
     let is_name = DATA.names.judge(&words_of(text)).is_some() && !is_mixed;
     let certain = match (named, link) {
-        (Named::Vague, _) => return (is_long && looks_random(text.as_bytes())).then_some(false),
+        (Named::Vague, _) if is_long && looks_random(text.as_bytes()) => {
+            text.contains(char::is_uppercase) && text.contains(char::is_lowercase) && !text.starts_with("0x")
+        }
+        (Named::Vague, _) => return None,
+        // An address on a blockchain, or a name such as AES-256-GCM.
+        (Named::Key, _) if text.starts_with("0x") && text.len() == 42 || is_standard => false,
         (Named::Key, Link::Space) if is_long => true,
         (Named::Password, Link::Space) if (is_mixed && text.len() >= 6) || is_number => true,
         (Named::Password, Link::Space) if quoted && !text.starts_with(|c: char| c.is_ascii_punctuation()) => false,
@@ -170,7 +191,7 @@ fn judge(named: Named, link: Link, value: &Value, before: &str) -> Option<bool> 
         (Named::Password, Link::Verb) if is_word && ends_clause && !clause_has(before, &DATA.values.conditions) => true,
         (Named::Key, Link::Verb) if quoted || text.len() >= 16 => text.len() >= 16,
         (_, Link::Sign) if quoted => named == Named::Password && is_word && !is_name,
-        (_, Link::Sign) if is_word && !is_name && (rest.is_empty() || rest.starts_with(['\n', ';', '\\'])) => false,
+        (_, Link::Sign) if is_word && !is_name && ends_line => named == Named::Password,
         _ => return None,
     };
     Some(
