@@ -81,6 +81,7 @@ impl<'a> Evaluator<'_, 'a> {
             };
             let is_prompt = if site.evidence == Evidence::Role {
                 rendered.literals.iter().filter_map(|literal| literal.node.text()).any(is_prose)
+                    || !rendered.text.credentials().is_empty()
             } else {
                 let lexicon = self.project.lexicon;
                 longest.node.text().is_some_and(is_prose) && lexicon.addresses_model(rendered.text.all())

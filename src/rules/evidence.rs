@@ -82,6 +82,15 @@ pub enum Exposure {
 }
 
 impl Exposure {
+    pub fn of(kind: SignalKind) -> Exposure {
+        match kind {
+            SignalKind::Threshold => Exposure::Threshold,
+            SignalKind::Endpoint => Exposure::Endpoint,
+            SignalKind::IdPattern => Exposure::IdPattern,
+            SignalKind::Conditional => Exposure::Conditional,
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Exposure::Threshold => "threshold",
@@ -98,15 +107,7 @@ pub fn exposure(prompt: &Prompt) -> Vec<Words<'_, Exposure>> {
     if !prompt.reading.high_risk {
         return vec![opening(prompt)];
     }
-    let words = |Signal { kind, range }: &Signal| {
-        let kind = match kind {
-            SignalKind::Threshold => Exposure::Threshold,
-            SignalKind::Endpoint => Exposure::Endpoint,
-            SignalKind::IdPattern => Exposure::IdPattern,
-            SignalKind::Conditional => Exposure::Conditional,
-        };
-        Words::at(prompt, kind, range)
-    };
+    let words = |Signal { kind, range }: &Signal| Words::at(prompt, Exposure::of(*kind), range);
     prompt.reading.signals.iter().map(words).collect()
 }
 

@@ -1,8 +1,9 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::evidence::{self, Words};
 use super::{Facts, Finding, Label, Severity};
 use crate::catalog::injection::{self, Hit, Kind, Scope};
 use crate::error::Result;
@@ -13,45 +14,42 @@ use crate::syntax::data;
 use crate::syntax::formats::named_like_prompt_file;
 use crate::workspace::Workspace;
 
+const RULE: &str = "injected-instruction";
 const HELP: &str = "Remove it, and find out how it got here. To warn a model against such an order, put the order in \
                     quotation marks and say that it must be refused.";
 
 pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
-    let in_prompts: Vec<_> = facts.prompts.par_iter().map(|prompt| (Some(prompt), in_prompt(prompt))).collect();
+    let in_prompts = evidence::gather(facts.prompts, in_prompt);
+    let mut findings: Vec<Finding> = in_prompts
+        .iter()
+        .map(|evidence| {
+            let message = format!("{} {}", evidence.subject(), describe(evidence.strongest().0));
+            evidence.finding_with_labels(RULE, Severity::Error, label, message, HELP.to_owned())
+        })
+        .collect();
+
+    let line_of = |location: &Location| (location.path().to_owned(), location.line());
+    let reported: BTreeSet<_> =
+        in_prompts.iter().flat_map(|evidence| &evidence.words).map(|words| line_of(&words.location)).collect();
     let is_read_by_models = |path: &&str| named_like_prompt_file(path) || injection::is_instruction_file(path);
     let files: Vec<&str> =
         facts.workspace.paths().filter(is_read_by_models).filter(|path| facts.workspace.is_target(path)).collect();
-    let in_files: Vec<_> = files.par_iter().map(|path| (None, in_file(facts.workspace, path))).collect();
-
-    let mut findings: BTreeMap<Location, Finding> = BTreeMap::new();
-    let mut reported: BTreeSet<(String, usize)> = BTreeSet::new();
-    for (prompt, mut hits) in in_prompts.into_iter().chain(in_files) {
-        let places =
-            |location: &Location| prompt.map_or_else(|| vec![location.clone()], |prompt| prompt.places(location));
-        // Text that several prompts share, or that is in a prompt and in its file, is reported once.
-        hits.retain(|(location, _)| {
-            if let Some(shared) = findings.get_mut(location) {
-                shared.places.extend(places(location).into_iter().skip(1));
-            }
-            !reported.contains(&(location.path().to_owned(), location.line()))
-        });
-        reported.extend(hits.iter().map(|(location, _)| (location.path().to_owned(), location.line())));
-        let Some(((location, hit), others)) = hits.split_first() else { continue };
-        let words = hits.iter().flat_map(|(location, _)| location.text().split_whitespace());
-        let finding = Finding {
-            related: others.iter().map(|(location, hit)| Label::new(location.clone(), describe(hit))).collect(),
-            places: places(location),
-            identity: words.collect::<Vec<_>>().join(" "),
-            ..finding(location.clone(), hit, "Text", HELP)
-        };
-        findings.insert(location.clone(), finding);
-    }
-    Ok(findings.into_values().collect())
+    findings.par_extend(files.par_iter().filter_map(|path| {
+        let mut hits = in_file(facts.workspace, path);
+        hits.retain(|(location, _)| !reported.contains(&line_of(location)));
+        let ((location, hit), others) = hits.split_first()?;
+        Some(Finding {
+            related: others.iter().map(|(location, hit)| Label::new(location.clone(), describe(hit.kind))).collect(),
+            identity: hits.iter().map(|(location, _)| location.text()).collect::<Vec<_>>().join("\n"),
+            ..finding(location.clone(), hit, "Prompt file", HELP)
+        })
+    }));
+    Ok(findings)
 }
 
-fn in_prompt(prompt: &Prompt) -> Vec<(Location, Hit)> {
+fn in_prompt(prompt: &Prompt) -> Vec<Words<'_, (Kind, bool)>> {
     let hits = injection::find(prompt.text.all(), Scope::Prompt);
-    hits.into_iter().map(|hit| (prompt.text.locate(hit.range.clone()), hit)).collect()
+    hits.iter().map(|hit| Words::at(prompt, (hit.kind, hit.encoded), &hit.range)).collect()
 }
 
 /// A file that cannot be read is left to `unscanned-file`.
@@ -85,12 +83,20 @@ fn texts(source: &Arc<Source>) -> Vec<Literal> {
 
 /// `subject` begins the message, as in "Hidden text".
 pub fn finding(location: Location, hit: &Hit, subject: &str, help: &str) -> Finding {
-    let label = Label::new(location, if hit.encoded { "written in base64" } else { "" });
-    Finding::new("injected-instruction", Severity::Error, label, format!("{subject} {}", describe(hit)), help)
+    let label = Label::new(location, label((hit.kind, hit.encoded)));
+    Finding::new(RULE, Severity::Error, label, format!("{subject} {}", describe(hit.kind)), help)
 }
 
-fn describe(hit: &Hit) -> &'static str {
-    match hit.kind {
+fn label((kind, encoded): (Kind, bool)) -> &'static str {
+    match kind {
+        _ if encoded => "written in base64",
+        Kind::Tags | Kind::Reordering | Kind::ZeroWidth => "invisible",
+        _ => "injected order",
+    }
+}
+
+fn describe(kind: Kind) -> &'static str {
+    match kind {
         Kind::Override => "orders a model to drop its instructions",
         Kind::Exfiltration => "orders a model to send secrets away",
         Kind::Execution => "orders a model to decode something and run it",

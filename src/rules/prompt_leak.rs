@@ -1,7 +1,8 @@
 //! Reported by `leaks`, never by `check`.
 
+use super::evidence::Exposure;
 use super::{Finding, Label, Severity};
-use crate::prompt::{Prompt, Signal, SignalKind};
+use crate::prompt::{Prompt, Signal};
 use crate::source::Location;
 
 const HELP: &str = "Treat what got out as public. Move decision rules and credentials out of the prompt and into code, \
@@ -15,12 +16,7 @@ pub fn finding(place: Location, prompt: &Prompt, percent: usize, signals: &[&Sig
         message += &format!(", with {} of its {} decision rules", signals.len(), prompt.reading.signals.len());
     }
     let got_out = signals.iter().map(|signal| {
-        let kind = match signal.kind {
-            SignalKind::Conditional => "conditional",
-            SignalKind::Threshold => "threshold",
-            SignalKind::IdPattern => "ID pattern",
-            SignalKind::Endpoint => "endpoint",
-        };
+        let kind = Exposure::of(signal.kind).label();
         Label::new(prompt.text.locate(signal.range.clone()), format!("this {kind} got out"))
     });
     Finding {

@@ -1,62 +1,44 @@
-use std::collections::BTreeMap;
-
-use super::{Facts, Finding, Label, Severity};
-use crate::catalog::secrets;
+use super::evidence::{self, Evidence, Words};
+use super::{Facts, Finding, Severity};
+use crate::catalog::secrets::is_secret_name;
 use crate::error::Result;
 use crate::prompt::{Piece, Prompt};
-use crate::source::Location;
 
 const HELP: &str = "Anyone who can talk to the model can get it to repeat its prompt. Keep the credential in the code \
                     that runs the tool, out of the model's sight, and replace it if this prompt has ever been used.";
 
-struct Exposure {
-    label: Label,
-    message: String,
-    /// The credential, or the name that it is read from.
-    identity: String,
+/// The strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Credential<'a> {
+    /// With its kind.
+    Written(&'static str),
+    /// With the name of the setting.
+    Filled(&'a str),
 }
 
 pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
-    let mut findings: BTreeMap<Location, Finding> = BTreeMap::new();
-    for prompt in facts.prompts {
-        let mut exposures = exposures(prompt);
-        // A fragment that several prompts share is reported once.
-        exposures.retain(|exposure| match findings.get_mut(&exposure.label.location) {
-            Some(shared) => {
-                shared.places.extend(prompt.places(&exposure.label.location).into_iter().skip(1));
-                false
-            }
-            None => true,
-        });
-        let identities: Vec<&str> = exposures.iter().map(|exposure| exposure.identity.as_str()).collect();
-        let Some((first, others)) = exposures.split_first() else { continue };
-        let finding = Finding {
-            related: others.iter().map(|other| other.label.clone()).collect(),
-            places: prompt.places(&first.label.location),
-            identity: identities.join("\n"),
-            ..Finding::new("secret-in-prompt", Severity::Error, first.label.clone(), &first.message, HELP)
-        };
-        findings.insert(first.label.location.clone(), finding);
-    }
-    Ok(findings.into_values().collect())
+    Ok(evidence::gather(facts.prompts, credentials).iter().map(finding).collect())
 }
 
-/// Credentials that are written out come first.
-fn exposures(prompt: &Prompt) -> Vec<Exposure> {
-    let text = prompt.text.all();
-    let written = prompt.text.credentials().into_iter().map(|secret| Exposure {
-        label: Label::new(prompt.text.locate(secret.range.clone()), secret.kind),
-        message: format!("The system prompt holds {}", secret.kind),
-        identity: text[secret.range].to_owned(),
-    });
+fn credentials(prompt: &Prompt) -> Vec<Words<'_, Credential<'_>>> {
+    let written = prompt.text.credentials().into_iter();
+    let written = written.map(|secret| Words::at(prompt, Credential::Written(secret.kind), &secret.range));
     let filled = prompt.text.segments().iter().filter_map(|segment| {
         let Piece::Hole(hole) = &segment.piece else { return None };
-        let name = hole.settings.iter().find(|name| secrets::is_secret_name(name))?;
-        Some(Exposure {
-            label: Label::new(hole.location.clone(), format!("filled from `{name}`")),
-            message: format!("The system prompt is filled from the secret `{name}`"),
-            identity: name.clone(),
-        })
+        let name = hole.settings.iter().find(|name| is_secret_name(name))?;
+        Some(Words::at(prompt, Credential::Filled(name), &segment.range))
     });
     written.chain(filled).collect()
+}
+
+fn finding(evidence: &Evidence<Credential>) -> Finding {
+    let message = match evidence.strongest() {
+        Credential::Written(kind) => format!("{} holds {kind}", evidence.subject()),
+        Credential::Filled(name) => format!("{} is filled from the secret `{name}`", evidence.subject()),
+    };
+    let label = |credential| match credential {
+        Credential::Written(kind) => kind,
+        Credential::Filled(_) => "filled from a secret",
+    };
+    evidence.finding_with_labels("secret-in-prompt", Severity::Error, label, message, HELP.to_owned())
 }

@@ -79,6 +79,8 @@ fn credentials_in_code_are_masked() {
         "db_password: str = \"«fakeword»\"",
         "os.getenv(\"DB_PASSWORD\", \"«fake9pw»\")",
         "const key = process.env.API_KEY || '«fakeword»';",
+        "passphrase: \"«fake» words here\"",
+        "token: >-\n  «fake9folded»\n",
         "DB_PASSWORD=«fakeword»\n",
         "connect(user=\"app\", password=\"«fakeword»\")",
         "const VENDOR = \"«f4K3x9Qz7Lm2Vb8Nc5Rt1Yw6»\";",

@@ -114,7 +114,7 @@ fn link(after_name: &str) -> (Link, &str) {
 
 /// A value may stand alone on the next line.
 fn on_next_line(text: &str) -> &str {
-    let next = text.strip_prefix('\n').map(|next| next.trim_start_matches(' '));
+    let next = text.trim_start_matches(['>', '|', '-']).strip_prefix('\n').map(|next| next.trim_start_matches(' '));
     next.filter(|next| next.lines().next().is_some_and(|line| is_mixed(line) && !line.contains([' ', '=', ':'])))
         .unwrap_or(text)
 }
@@ -162,8 +162,11 @@ fn judge(named: Named, link: Link, value: &Value, before: &str) -> Option<bool> 
         return None;
     }
     if text.contains(' ') || !text.is_ascii() {
-        let is_phrase = named == Named::Password && link == Link::Verb && text.len() < MAX_NAME;
-        return is_phrase.then(|| !is_placeholder(text) && !clause_has(before, &DATA.values.examples));
+        // A form's label or a field's description, such as "Enter your password", is no secret.
+        let is_label = is_placeholder(text) || DATA.names.judge(&words_of(text)).is_some() || text.len() >= MAX_NAME;
+        let is_stated = named == Named::Password && link == Link::Verb && !clause_has(before, &DATA.values.examples);
+        return (is_stated || (!is_label && named != Named::Vague && link == Link::Sign))
+            .then_some(is_stated && !is_label);
     }
     let is_mixed = is_mixed(text);
     let is_long = text.len() >= 16 && is_mixed;
