@@ -18,3 +18,4 @@ mod secrets;
 mod support;
 mod usage;
 mod vet;
+mod wording;

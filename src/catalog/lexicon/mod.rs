@@ -22,6 +22,8 @@ const MAX_INTERFACE_BYTES: usize = 400;
 const MIN_PROSE_LETTERS: usize = 24;
 /// The same in a language whose instructions would have been recognised.
 const MIN_UNDERSTOOD_PROSE_LETTERS: usize = 100;
+/// These may name a system prompt, as help text does, but are never said to a person.
+const ONLY_SAID_TO_MODELS: [Topic; 4] = [Topic::Guard, Topic::Secrecy, Topic::CoverUp, Topic::ToolLimit];
 
 #[derive(Debug)]
 pub struct Lexicon {
@@ -60,11 +62,14 @@ impl Lexicon {
         if persona.is_some_and(|persona| !is_short || interface.is_none_or(|interface| persona <= interface)) {
             return true;
         }
+        if ONLY_SAID_TO_MODELS.into_iter().any(|topic| first(topic).is_some()) {
+            return true;
+        }
         let instruction = first(Topic::Instruction);
         if interface.is_some_and(|interface| is_short || (interface == 0 && instruction.is_none())) {
             return false;
         }
-        instruction.is_some() || first(Topic::Guard).is_some() || is_prose(opening, &passage)
+        instruction.is_some() || is_prose(opening, &passage)
     }
 }
 

@@ -197,7 +197,8 @@ fn breaks_between(text: &str, before: &[Token], after: &[Token]) -> bool {
     if last.is_any(".!?;。") {
         let wide = last.range.len() > 1;
         let closes = space.is_empty() && next.is_any("\"')");
-        let abbreviates = matches!(before, [.., dot, letter, _] if dot.is_any(".") && letter.range.len() == 1);
+        let abbreviates =
+            matches!(before, [.., dot, letter, _] if dot.is_any(".") && letter.is_word() && letter.range.len() == 1);
         return line_breaks > 0 || !(closes || abbreviates || (space.is_empty() && !wide));
     }
     if line_breaks == 0 {
