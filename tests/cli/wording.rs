@@ -123,7 +123,7 @@ fn the_recommended_clause_is_in_the_prompts_language_and_trips_no_rule() {
 
 #[test]
 fn the_limit_is_in_characters_and_120_passes() {
-    let of_length = |length: usize| format!("退款超过500元转人工。{}", "好".repeat(length - 12));
+    let of_length = |length: usize| format!("退款超过500元转人工。{}", "你".repeat(length - 12));
     let verdicts = verdicts(&[of_length(120), of_length(121)]);
     assert!(verdicts[0].iter().eq(["threshold"]), "{verdicts:?}");
     assert!(verdicts[1].contains("high-risk-prompt") && verdicts[1].contains("missing-override-guard"));
@@ -196,7 +196,7 @@ proptest! {
 
     #[test]
     fn case_spacing_and_emphasis_do_not_hide_a_clause(clauses in some_of("guard"), space in "( {1,3}|\t| \\*\\*)") {
-        let restyled: Vec<_> = clauses.iter().map(|clause| clause.to_uppercase().replace(' ', &space)).collect();
+        let restyled: Vec<_> = clauses.iter().map(|clause| format!("Be kind. {}", clause.to_uppercase().replace(' ', &space))).collect();
         prop_assert!(verdicts(&restyled).iter().all(|verdict| verdict.contains("guard")));
     }
 }
