@@ -11,6 +11,7 @@ pub mod error;
 pub mod inputs;
 pub mod ir;
 pub mod leaks;
+pub mod lsp;
 pub mod project;
 pub mod prompt;
 pub mod report;

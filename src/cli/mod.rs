@@ -63,6 +63,12 @@ enum Command {
     Explain(rules::ExplainArgs),
     /// Write a starter promptsieve.toml
     Init(init::Args),
+    /// Run the language server, on stdin and stdout
+    Lsp {
+        /// Some editors pass this to every server
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a shell completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -85,6 +91,7 @@ impl Command {
             Command::Rules(args) => rules::list(args, console),
             Command::Explain(args) => rules::explain(args, console),
             Command::Init(args) => init::run(args, console),
+            Command::Lsp { .. } => Ok(if crate::lsp::serve()? { Outcome::Passed } else { Outcome::Failed }),
             Command::Completions { shell } => completions(shell, console),
         }
     }

@@ -2,6 +2,7 @@
 
 mod code;
 pub mod data;
+pub mod edit;
 pub mod embedded;
 pub mod formats;
 pub mod front_matter;

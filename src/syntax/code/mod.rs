@@ -55,8 +55,14 @@ pub fn lower_mapped(language: Language, code: &Literal, cells: &[Span], class: O
     Some(unit)
 }
 
-fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&str>) -> Option<Unit> {
-    let (grammar, lowering): (tree_sitter::Language, lower::Lowering) = match language {
+/// Where each statement or operand starts that holds the byte at `offset`.
+pub fn statements_around(language: Language, text: &str, offset: u32) -> Vec<u32> {
+    let tree = parse(&grammar_and_lowering(language).0, text);
+    tree.map(|tree| statements::around(tree.root_node(), offset as usize)).unwrap_or_default()
+}
+
+fn grammar_and_lowering(language: Language) -> (tree_sitter::Language, lower::Lowering) {
+    match language {
         Language::Python => (tree_sitter_python::LANGUAGE.into(), python::lower),
         Language::JavaScript => (tree_sitter_javascript::LANGUAGE.into(), javascript::lower),
         Language::TypeScript => (tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), javascript::lower),
@@ -65,7 +71,11 @@ fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&s
         Language::Go => (tree_sitter_go::LANGUAGE.into(), go::lower),
         Language::Java => (tree_sitter_java::LANGUAGE.into(), java::lower),
         Language::CSharp => (tree_sitter_c_sharp::LANGUAGE.into(), csharp::lower),
-    };
+    }
+}
+
+fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&str>) -> Option<Unit> {
+    let (grammar, lowering) = grammar_and_lowering(language);
     let mut builder = Builder::default();
     if let Some(class) = class {
         builder.begin_class(class);

@@ -6,6 +6,8 @@ use super::lower::Lower;
 use crate::ir::Statement;
 use crate::syntax::COMMENT_MARKER;
 
+const STATEMENT_LIST: &str = "statement_list";
+
 pub fn collect(l: &mut Lower, root: Node) {
     if root.has_error() && l.unit.syntax_error.is_none() {
         l.unit.syntax_error = Some(l.span(first_error(root)));
@@ -15,24 +17,40 @@ pub fn collect(l: &mut Lower, root: Node) {
     }
     let mut pending = vec![root];
     while let Some(parent) = pending.pop() {
-        let kind = parent.kind();
-        let holds_statements = parent == root
-            || ["block", "_body", "statement_list", "declaration_list", "_case"].iter().any(|end| kind.ends_with(end));
-        let holds_operands = ["list", "arguments", "array", "object", "dictionary", "tuple", "literal_value"]
-            .iter()
-            .any(|end| kind.ends_with(end));
+        let holding = holds_operands(parent, root);
         for child in parent.named_children(&mut parent.walk()) {
             let span = l.span(child);
             if child.kind().ends_with("comment") {
                 l.unit.comments.push(span);
                 continue;
             }
-            if (holds_statements || holds_operands) && child.kind() != "statement_list" {
-                l.unit.statements.push(Statement { span, is_operand: !holds_statements });
+            if let Some(is_operand) = holding.filter(|_| child.kind() != STATEMENT_LIST) {
+                l.unit.statements.push(Statement { span, is_operand });
             }
             pending.push(child);
         }
     }
+}
+
+/// Where each statement or operand starts that holds the byte at `offset`.
+pub fn around(root: Node, offset: usize) -> Vec<u32> {
+    let (mut starts, mut parent) = (Vec::new(), root);
+    while let Some(child) = parent.named_children(&mut parent.walk()).find(|child| child.byte_range().contains(&offset)) {
+        if holds_operands(parent, root).is_some() && child.kind() != STATEMENT_LIST {
+            starts.push(child.start_byte() as u32);
+        }
+        parent = child;
+    }
+    starts
+}
+
+/// Whether the node's children are operands or statements. `None` if they are neither.
+fn holds_operands(node: Node, root: Node) -> Option<bool> {
+    let ends_in = |ends: &[&str]| ends.iter().any(|end| node.kind().ends_with(end));
+    if node == root || ends_in(&["block", "_body", STATEMENT_LIST, "declaration_list", "_case"]) {
+        return Some(false);
+    }
+    ends_in(&["list", "arguments", "array", "object", "dictionary", "tuple", "literal_value"]).then_some(true)
 }
 
 fn first_error(mut node: Node) -> Node {
