@@ -40,7 +40,8 @@ pub fn at(session: &Session, params: &CodeActionParams) -> Option<Value> {
         let words = format!("{COMMENT_MARKER}: ignore[{}]", finding.rule);
         let comment =
             finding.places.iter().find_map(|place| edit::comment_above(project.module_at(place)?, place.span, &words));
-        suppressions.extend(comment.map(|comment| action(&format!("Suppress {} with a comment", finding.rule), &[comment])));
+        suppressions
+            .extend(comment.map(|comment| action(&format!("Suppress {} with a comment", finding.rule), &[comment])));
     }
     Some([fixes, suppressions].concat().into())
 }

@@ -80,6 +80,12 @@ fn last_pause(prompt: &Prompt, segment: usize) -> Option<Pause<'_>> {
 }
 
 fn ends_sentence(text: &PromptText, last: char, end: usize) -> bool {
-    let rest = &text.all()[end..];
-    rest.trim_start().is_empty() || "。！？".contains(last) || (".!?".contains(last) && rest.starts_with(char::is_whitespace))
+    let (before, rest) = text.all().split_at(end);
+    let numbers_an_item = || {
+        let line_start = before[..end - 1].trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(' ');
+        line_start.is_empty() || line_start.ends_with('\n')
+    };
+    rest.trim_start().is_empty()
+        || "。！？".contains(last)
+        || (".!?".contains(last) && rest.starts_with(char::is_whitespace) && !numbers_an_item())
 }

@@ -40,7 +40,10 @@ pub fn by_uri(session: &Session) -> BTreeMap<String, Value> {
     let mut all = BTreeMap::new();
     for document in session.documents.values() {
         let list = lists.remove(&document.uri).unwrap_or_default();
-        all.insert(document.uri.clone(), json!({"uri": document.uri, "version": document.version, "diagnostics": list}));
+        all.insert(
+            document.uri.clone(),
+            json!({"uri": document.uri, "version": document.version, "diagnostics": list}),
+        );
     }
     all.extend(lists.into_iter().map(|(uri, list)| (uri.clone(), json!({"uri": uri, "diagnostics": list}))));
     all

@@ -55,7 +55,10 @@ pub fn serve() -> Result<bool> {
             None => break,
             Some(Ok(Message::Notification(notification))) if notification.method == "exit" => break,
             Some(Ok(Message::Notification(notification))) => server.take_in(notification)?,
-            Some(Ok(Message::Request(request))) => transport::respond(json!(request.id), server.answer(request))?,
+            Some(Ok(Message::Request(request))) => {
+                server.publish()?;
+                transport::respond(json!(request.id), server.answer(request))?;
+            }
             Some(Ok(Message::Response(_))) => {}
             Some(Err(refusal)) => transport::respond(Value::Null, Err(refusal))?,
         }
@@ -75,8 +78,8 @@ impl Server {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
-            (_, "textDocument/hover") => Ok(hover::at(self.session.refreshed(), &read(params)?).into()),
-            (_, "textDocument/codeAction") => Ok(actions::at(self.session.refreshed(), &read(params)?).into()),
+            (_, "textDocument/hover") => Ok(hover::at(&self.session, &read(params)?).into()),
+            (_, "textDocument/codeAction") => Ok(actions::at(&self.session, &read(params)?).into()),
             _ => refused(ErrorCode::MethodNotFound, "the server has no such method"),
         };
         panic::catch_unwind(AssertUnwindSafe(answer))
@@ -85,7 +88,8 @@ impl Server {
 
     fn initialize(&mut self, params: &Value) -> Value {
         self.stage = Stage::Running;
-        self.watches_files = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+        self.watches_files =
+            params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
         let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
         let folders = folders.chain([&params["rootUri"]]).filter_map(|uri| path_of(uri.as_str()?));
         self.session.change_folders(folders, []);
@@ -144,10 +148,10 @@ impl Server {
     }
 
     fn publish(&mut self) -> Result<()> {
-        if self.stage != Stage::Running || !self.session.take_news() {
+        if self.stage != Stage::Running || !self.session.refresh() {
             return Ok(());
         }
-        let current = diagnostics::by_uri(self.session.refreshed());
+        let current = diagnostics::by_uri(&self.session);
         let cleared = self.published.keys().filter(|uri| !current.contains_key(*uri));
         let changed = current.iter().filter(|(uri, params)| self.published.get(*uri) != Some(params));
         let cleared = cleared.map(|uri| json!({"uri": uri, "diagnostics": []}));

@@ -83,8 +83,12 @@ impl Project {
                 workspace
             }
             None => {
-                let buffer = |(path, open): (&PathBuf, &Document)| Some((self.relative(path)?, open.text.clone().into()));
-                Workspace::open(Request { buffers: documents.iter().filter_map(buffer).collect(), ..self.request.clone() })?
+                let buffer =
+                    |(path, open): (&PathBuf, &Document)| Some((self.relative(path)?, open.text.clone().into()));
+                Workspace::open(Request {
+                    buffers: documents.iter().filter_map(buffer).collect(),
+                    ..self.request.clone()
+                })?
             }
         };
         let mut scan = scan::check(self.workspace.insert(workspace))?;

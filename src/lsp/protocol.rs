@@ -16,7 +16,8 @@ const ESCAPED_IN_PATHS: &AsciiSet =
 /// The canonical path of a `file:` URI.
 pub fn path_of(uri: &str) -> Option<PathBuf> {
     let rest = percent_decode_str(uri.strip_prefix("file:")?).decode_utf8().ok()?;
-    let local = ["//localhost", "//"].iter().find_map(|host| rest.strip_prefix(host).filter(|path| path.starts_with('/')));
+    let local =
+        ["//localhost", "//"].iter().find_map(|host| rest.strip_prefix(host).filter(|path| path.starts_with('/')));
     let path = local.unwrap_or(&rest);
     let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
     let path = Path::new(if has_drive { &path[1..] } else { path });

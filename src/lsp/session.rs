@@ -32,11 +32,6 @@ pub struct Session {
 }
 
 impl Session {
-    /// Whether anything has happened since the last call.
-    pub fn take_news(&mut self) -> bool {
-        std::mem::take(&mut self.has_news)
-    }
-
     pub fn edit(&mut self, uri: String, version: Option<i64>, text: String) {
         let is_read = |path: &PathBuf| Workspace::reads(&path.to_string_lossy().replace('\\', "/")) && !path.is_dir();
         let Some(path) = path_of(&uri).filter(is_read) else { return };
@@ -62,7 +57,11 @@ impl Session {
         }
     }
 
-    pub fn change_folders(&mut self, added: impl IntoIterator<Item = PathBuf>, removed: impl IntoIterator<Item = PathBuf>) {
+    pub fn change_folders(
+        &mut self,
+        added: impl IntoIterator<Item = PathBuf>,
+        removed: impl IntoIterator<Item = PathBuf>,
+    ) {
         removed.into_iter().for_each(|folder| _ = self.folders.remove(&folder));
         self.folders.extend(added);
         self.forget();
@@ -74,13 +73,13 @@ impl Session {
         (self.needs_grouping, self.has_news) = (true, true);
     }
 
-    /// The session, with every project's scan up to date.
-    pub fn refreshed(&mut self) -> &Session {
+    /// Brings every project's scan up to date. Returns whether anything has happened since the last call.
+    pub fn refresh(&mut self) -> bool {
         if std::mem::take(&mut self.needs_grouping) {
             self.group();
         }
         self.projects.iter_mut().for_each(|project| project.refresh(&self.documents));
-        self
+        std::mem::take(&mut self.has_news)
     }
 
     /// Gives each root and config one project, whose named paths are its open documents.

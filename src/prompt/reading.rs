@@ -14,6 +14,17 @@ pub enum SignalKind {
     Endpoint,
 }
 
+impl SignalKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            SignalKind::Conditional => "conditional",
+            SignalKind::Threshold => "threshold",
+            SignalKind::IdPattern => "ID pattern",
+            SignalKind::Endpoint => "endpoint",
+        }
+    }
+}
+
 /// A decision rule.
 #[derive(Clone, Debug)]
 pub struct Signal {

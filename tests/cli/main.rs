@@ -8,6 +8,7 @@ mod formats;
 mod hostile_text;
 mod injection;
 mod leaks;
+mod lsp;
 mod masking;
 mod pages;
 mod readers;
