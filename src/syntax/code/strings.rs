@@ -53,10 +53,12 @@ pub fn decode(raw: &str, at: usize, quoting: Quoting, begins_line: bool) -> Lite
             done = start + length;
         } else if rest.starts_with('\\') && quoting.backslashes != Backslashes::EscapeOrKeep {
             done = start + 1;
+        } else if !rest.starts_with('\n') && rest[1..].starts_with(&rest[..1]) {
+            literal.push_decoded(&rest[..1], at + start..at + start + 2);
+            done = start + 2;
         } else {
             literal.push_verbatim(&rest[..1], at + start);
-            let is_doubled = rest[1..].starts_with(&rest[..1]);
-            done = if rest.starts_with('\n') { after_margin(start + 1) } else { start + 1 + usize::from(is_doubled) };
+            done = if rest.starts_with('\n') { after_margin(start + 1) } else { start + 1 };
         }
     }
     literal.push_verbatim(&raw[done..], at + done);
