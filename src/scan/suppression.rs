@@ -7,7 +7,7 @@ use crate::ir::Statement;
 use crate::rules::{Finding, unused_suppression};
 use crate::source::words::Word;
 use crate::source::{Location, Source, Span};
-use crate::syntax::{COMMENT_MARKER, Module};
+use crate::syntax::{COMMENT_MARKER, Kind, Module};
 use crate::workspace::Workspace;
 
 /// One rule that one comment names.
@@ -55,7 +55,11 @@ fn read(module: &Module) -> Vec<Suppression> {
         let lines = Lines::of(source, &unit.statements, &unit.comments);
         for &comment in &unit.comments {
             let Some((rules, reason)) = parse(&source.text[comment.range()]) else { continue };
-            let covered = lines.covered_by(comment);
+            let covered = match Kind::of(&source.path) {
+                // Such a file is one statement, so a comment anywhere in it speaks for all of it.
+                Some(Kind::PromptFile) => vec![Span::from(0..source.text.len())],
+                _ => lines.covered_by(comment),
+            };
             let names = rules.split(',').map(str::trim).filter(|rule| !rule.is_empty());
             suppressions.extend(names.map(|rule| Suppression {
                 rule: rule.to_owned(),

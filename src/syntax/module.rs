@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::code::{self, Deferred};
 use super::{Language, data, embedded, formats};
-use crate::ir::{Builder, Expr, Statement, Unit};
+use crate::ir::{Builder, Expr, Unit};
 use crate::source::words::{self, Word};
 use crate::source::{Literal, Source, Span, paths};
 
@@ -190,8 +190,6 @@ fn lower_content(kind: Kind, source: &Arc<Source>, file: Option<formats::PromptF
     if !matches!(kind, Kind::Data(_)) {
         builder.unit.content = builder.choice(builder.unit.system_texts.clone(), whole);
         builder.unit.comments = file.comments;
-        // Such a file is one statement, so a comment anywhere in it speaks for all of it.
-        builder.unit.statements.push(Statement { span: whole, is_operand: false });
     }
     builder.finish()
 }
