@@ -40,8 +40,11 @@ pub fn at(session: &Session, params: &CodeActionParams) -> Option<Value> {
         let words = format!("{COMMENT_MARKER}: ignore[{}]", finding.rule);
         let comment =
             finding.places.iter().find_map(|place| edit::comment_above(project.module_at(place)?, place.span, &words));
-        suppressions
-            .extend(comment.map(|comment| action(&format!("Suppress {} with a comment", finding.rule), &[comment])));
+        if let Some(comment) = comment {
+            let elsewhere =
+                if comment.at.path() == path { String::new() } else { format!(" in {}", comment.at.path()) };
+            suppressions.push(action(&format!("Suppress {} with a comment{elsewhere}", finding.rule), &[comment]));
+        }
     }
     Some([fixes, suppressions].concat().into())
 }

@@ -44,34 +44,38 @@ fn holds_start(part: &Location, words: &Location) -> bool {
 
 /// One pause that every form has, near the flagged words if possible. Failing that, one in each branch.
 fn chosen_pauses<'a>(prompt: &'a Prompt, flagged: &Location) -> Option<Vec<Pause<'a>>> {
-    let suffice = |pauses: &[Pause]| {
-        let mut ranges: Vec<_> = pauses.iter().map(|pause| pause.before.clone()).collect();
+    // Text that several branches share comes up once in each.
+    let mut copies: BTreeMap<Location, Vec<Pause>> = BTreeMap::new();
+    for pause in (0..prompt.text.segments().len()).filter_map(|segment| last_pause(prompt, segment)) {
+        copies.entry(pause.part.source.at(pause.literal.span())).or_default().push(pause);
+    }
+    let suffice = |choices: &[Vec<Pause>]| {
+        let mut ranges: Vec<_> = choices.iter().flatten().map(|pause| pause.before.clone()).collect();
         ranges.sort_by_key(|range| range.start);
         prompt.text.in_every_form(&ranges)
     };
-    let mut pauses: Vec<Pause> = (0..prompt.text.segments().len()).filter_map(|at| last_pause(prompt, at)).collect();
-    // Adjacent literals are one text to a reader, so all of the flagged file counts as near.
-    pauses.sort_by_key(|pause| (pause.part.path() == flagged.path(), pause.is_full, pause.before.end));
-    if !suffice(&pauses) {
-        return None;
-    }
+    let mut choices: Vec<_> = copies.into_values().collect();
+    choices.sort_by_cached_key(|same| {
+        let is_near = same[0].part.path() == flagged.path();
+        (suffice(std::slice::from_ref(same)), is_near, same[0].is_full, same[0].before.end)
+    });
     // The worst go first, for as long as the rest will do.
-    let mut index = 0;
-    while index < pauses.len() {
-        let pause = pauses.remove(index);
-        if !suffice(&pauses) {
-            pauses.insert(index, pause);
-            index += 1;
+    let mut kept = 0;
+    while kept < choices.len() {
+        let choice = choices.remove(kept);
+        if !suffice(&choices) {
+            choices.insert(kept, choice);
+            kept += 1;
         }
     }
-    Some(pauses)
+    suffice(&choices).then(|| choices.into_iter().map(|mut same| same.swap_remove(0)).collect())
 }
 
 fn last_pause(prompt: &Prompt, segment: usize) -> Option<Pause<'_>> {
     let range = &prompt.text.segments()[segment].range;
     let Piece::Text(source, literal) = &prompt.text.segments()[segment].piece else { return None };
     let written = source.at(literal.span());
-    let part = &prompt.parts.iter().find(|part| part.location.contains(&written))?.location;
+    let part = &prompt.parts.iter().find(|part| holds_start(&part.location, &written))?.location;
     let ends = literal.text().char_indices().rev().map(|(at, last)| (last, range.start + at + last.len_utf8()));
     let mut ends = ends.filter(|(last, _)| !last.is_whitespace() && !":：,，、".contains(*last));
     let full = ends.clone().find(|&(last, end)| ends_sentence(&prompt.text, last, end));

@@ -1,8 +1,8 @@
 //! Each case is a file as it should be after the fix, with the added text between `«` and `»`.
 //! `RISKY` stands for a high-risk prompt, and `CLAUSE` for the English clause.
 
+use super::RISKY;
 use super::editor::Editor;
-use super::{RISKY, SENDER};
 use crate::support::{Project, assert_contains};
 
 const ADD_CLAUSE: &str = "Add a non-override clause";
@@ -120,6 +120,8 @@ fn a_clause_reaches_every_form_of_a_prompt() {
     let send = "\n    return [{'role': 'system', 'content': text}]\n";
     let common = "def ask(vip):\n    text = 'RISKY« CLAUSE»'\n    if vip:\n        text += ' Offer them a coffee.'";
     assert_adds_clause(&[("a.py", &format!("{common}{send}"))]);
+    let ending = "def ask(vip):\n    text = 'RISKY« CLAUSE» Tone: ' + ('warm.' if vip else 'dry.')";
+    assert_adds_clause(&[("a.py", &format!("{ending}{send}"))]);
 }
 
 #[test]
@@ -162,8 +164,12 @@ fn a_suppression_goes_above_the_statement_in_the_files_own_syntax() {
 
 #[test]
 fn text_that_cannot_hold_a_comment_is_suppressed_where_it_is_loaded() {
-    let loader = "«# IGNORE\n»DESK = open('desk.txt').read()\n";
-    assert_suppresses(&[("desk.txt", "RISKY\n"), ("texts.py", loader), ("chat.py", SENDER)]);
+    let loader = "«# IGNORE\n»messages = [{'role': 'system', 'content': open('desk.txt').read()}]\n";
+    assert_fixes(
+        &format!("{SUPPRESS} in chat.py"),
+        "high-risk-prompt",
+        &[("desk.txt", "RISKY\n"), ("chat.py", loader)],
+    );
 
     let project = Project::new().file("a.json", format!("{{\n  \"system_prompt\": \"{RISKY}\"\n}}\n"));
     let mut editor = Editor::start(&project);
