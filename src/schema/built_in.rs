@@ -9,8 +9,10 @@ use crate::ir::{Data, DataValue};
 use crate::source::{Source, paths};
 use crate::syntax::formats::Kind;
 
-/// Each is compiled when a file first needs it.
-static SCHEMAS: LazyLock<Vec<(&str, OnceLock<Arc<Schema>>)>> =
+/// Compiled when a file first needs it.
+type Slot = OnceLock<Arc<Schema>>;
+
+static SCHEMAS: LazyLock<Vec<(&str, Slot)>> =
     LazyLock::new(|| catalog::files_in("schemas").map(|(name, _)| (name, OnceLock::new())).collect());
 
 /// What a file's own tool would refuse or misread in its settings.

@@ -27,10 +27,12 @@ type Read<'a> = &'a dyn Fn(&str) -> Result<Arc<Source>, String>;
 
 /// Hands the compiler the files that have been read, and notes the one that it lacks.
 #[derive(Clone, Default)]
-struct Shelf(Arc<Mutex<(FxHashMap<String, Value>, Option<String>)>>);
+struct Shelf(Arc<Mutex<(FilesByAddress, Option<String>)>>);
+
+type FilesByAddress = FxHashMap<String, Value>;
 
 impl Shelf {
-    fn with<T>(&self, action: impl FnOnce(&mut FxHashMap<String, Value>, &mut Option<String>) -> T) -> T {
+    fn with<T>(&self, action: impl FnOnce(&mut FilesByAddress, &mut Option<String>) -> T) -> T {
         let (files, wanted) = &mut *self.0.lock().expect("no holder of the lock panics");
         action(files, wanted)
     }
