@@ -39,7 +39,7 @@ fn finding(finding: &ShownFinding) -> String {
         "- **New {}** `{rule}` at {}: {}. {}\n\n",
         severity.name(),
         code(&place.to_string()),
-        prose(message),
+        prose(message.trim_end_matches('.')),
         prose(help)
     )
 }
