@@ -1,6 +1,6 @@
 //! The names by which code reaches a value, matched against the catalog.
 
-use super::node::Node;
+use super::node::{Code, Node};
 use super::project::Project;
 use crate::catalog::models::{Arg, Entry, Role, Step};
 use crate::ir::{Expr, Id};
@@ -94,7 +94,13 @@ impl<'a> Project<'a> {
     /// The catalog's entries for a call, a record of some class, or a read of a field.
     pub fn matches(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
         let mut entries = self.matches_path(node, wanted);
-        entries.retain(|entry| !entry.pattern.is_annotation && meets_conditions(node, entry));
+        entries.retain(|entry| {
+            // A source is told from its namesakes by the arguments that it is given.
+            let needs_args = matches!(entry.role, Role::Output | Role::Retrieval) && !entry.pattern.args.is_empty();
+            !entry.pattern.is_annotation
+                && meets_conditions(node, entry)
+                && !(needs_args && node.select_all(&entry.pattern.args).is_empty())
+        });
         entries
     }
 
@@ -108,6 +114,31 @@ impl<'a> Project<'a> {
     fn matches_path(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
         let path = self.access_path(node.callee().unwrap_or(node));
         self.workspace.models.matching(&path, self.workspace.file(node.code.file).setting(), wanted)
+    }
+
+    /// The calls in a unit that have the role.
+    pub fn calls_with_role(&self, code: Code<'a>, role: Role) -> Vec<(Node<'a>, &'a Entry)> {
+        let models = &self.workspace.models;
+        let may_match = |node: &Node<'a>| match node.callee().map(Node::expr) {
+            Some(Expr::Field { name, .. }) => models.knows_as(name, role),
+            // A variable may be another name for what it was imported as.
+            Some(Expr::Variable { name, value }) => {
+                value.is_some()
+                    || models.knows_as(name, role)
+                    || code.module.top.renames.iter().any(|(alias, _)| alias == name)
+            }
+            other => other.is_some(),
+        };
+        let matched = code
+            .nodes()
+            .filter(may_match)
+            .flat_map(|node| self.matches(node, |other| other == role).into_iter().map(move |entry| (node, entry)));
+        matched.filter(|&(node, _)| !self.is_left_out(node)).collect()
+    }
+
+    pub fn is_field_with_role(&self, node: Node<'a>, role: Role) -> bool {
+        matches!(node.expr(), Expr::Field { name, .. } if self.workspace.models.knows_as(name, role))
+            && self.has_role(node, role)
     }
 
     pub fn has_role(&self, node: Node<'a>, role: Role) -> bool {
@@ -144,9 +175,11 @@ fn meets_conditions(node: Node, entry: &Entry) -> bool {
         let says_so = |value: Node| match value.behind_variables().expr() {
             Expr::Bool(flag) => flag.to_string() == *wanted,
             Expr::Text(literal) => literal.text().to_lowercase().starts_with(wanted),
-            Expr::List(items) => {
-                items.iter().any(|&id| value.at(id).text().is_some_and(|text| text.to_lowercase() == *wanted))
-            }
+            Expr::List(items) => items.iter().map(|&id| value.at(id)).any(|item| {
+                let kind = item.entry(|key| key == "type").and_then(Node::text);
+                kind.is_some_and(|kind| kind.starts_with(wanted))
+                    || item.text().is_some_and(|text| text.to_lowercase() == *wanted)
+            }),
             Expr::Nothing => false,
             _ => wanted.is_empty(),
         };

@@ -90,12 +90,19 @@ impl<'a> Evaluator<'_, 'a> {
         self.cases(cases, false)
     }
 
-    /// The frames of the project's functions and constructors that a call runs.
-    pub fn entered_by(&mut self, call: Node<'a>, frame: FrameId) -> Vec<FrameId> {
+    /// The project's functions and classes that a call may call.
+    pub fn callees(&mut self, call: Node<'a>, frame: FrameId) -> Vec<V> {
         let is_operation = self.project.matches(call, |_| true).iter().any(|entry| entry.is_builtin_operation());
         let callee = self.callee(call, frame, is_operation);
+        let is_own =
+            |&target: &V| matches!(self[target], Value::Function { .. }) || self.class_made_by(call, target).is_some();
+        self.options(callee).into_iter().filter(is_own).collect()
+    }
+
+    /// The frames of the project's functions and constructors that a call runs.
+    pub fn entered_by(&mut self, call: Node<'a>, frame: FrameId) -> Vec<FrameId> {
         let mut frames = Vec::new();
-        for target in self.options(callee) {
+        for target in self.callees(call, frame) {
             if let Some(class) = self.class_made_by(call, target) {
                 let this = self.add(Value::Object { class, made: Some((call, frame)) });
                 frames.extend(self.constructor_frame(class, this, (call, frame)));

@@ -33,8 +33,8 @@ type FrameKey = (NodeKey, Option<(NodeKey, FrameId)>, FrameId, Option<V>, Option
 pub struct Evaluator<'p, 'a> {
     pub project: &'p Project<'a>,
     pub reach: Reach,
-    /// Functions that a model calls, so that their parameters are its output.
-    pub tools: FxHashSet<NodeKey>,
+    /// Functions that a model calls, so that their parameters are its output, each with its schema.
+    pub tools: FxHashMap<NodeKey, Option<Node<'a>>>,
     /// Where a bound first cut the evaluation short.
     pub cut_short: Option<Node<'a>>,
     /// Files that the code loads, but that cannot be read.
@@ -76,7 +76,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         Evaluator {
             project,
             reach,
-            tools: FxHashSet::default(),
+            tools: FxHashMap::default(),
             cut_short: None,
             unreadable: Vec::new(),
             values: vec![Value::Nothing],

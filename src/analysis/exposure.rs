@@ -1,15 +1,144 @@
 //! Whether a prompt ships to a browser, and whether anything checks output against it.
 
+use rustc_hash::FxHashSet;
+
+use super::node::{Code, Node};
 use super::project::Project;
 use super::render::Written;
+use crate::catalog::models::Role;
+use crate::catalog::names::NAMES;
+use crate::ir::{Expr, Id, Test};
 use crate::source::Location;
+use crate::source::words::Word;
+use crate::syntax::browser::{self, Side};
+use crate::syntax::{Kind, Language};
+use crate::workspace::FileId;
+
+/// How many files are looked at on the way up from a prompt to a browser's entry point.
+const MAX_IMPORTERS: usize = 300;
 
 impl<'a> Project<'a> {
-    pub fn ships_to_browser(&self, literals: &[Written<'a>], main: &Location) -> Option<Location> {
-        literals.iter().any(|literal| literal.node.code.module.client).then(|| main.clone())
+    /// What shows that the code that uses a prompt runs in a browser.
+    pub fn ships_to_browser(&self, literals: &[Written<'a>]) -> Option<Location> {
+        let mut users: Vec<Node> =
+            literals.iter().map(|literal| literal.trail.first().copied().unwrap_or(literal.node)).collect();
+        users.retain(|&user| {
+            self.language(user.code).is_some_and(Language::runs_in_browser)
+                && !browser::is_server_code(user.code.module, user.code.unit, user.id)
+        });
+        users.dedup_by_key(|user| user.code.file);
+        users
+            .into_iter()
+            .find_map(|user| (*self.browser_entries.get(user.code.file, || self.browser_entry(user.code))).clone())
     }
 
-    pub fn is_compared(&self, _literals: &[Written<'a>]) -> bool {
-        false
+    fn browser_entry(&self, start: Code<'a>) -> Option<Location> {
+        let (mut pending, mut seen) = (std::collections::VecDeque::from([start]), FxHashSet::from_iter([start.file]));
+        while let Some(code) = pending.pop_front().filter(|_| seen.len() < MAX_IMPORTERS) {
+            let side = browser::side_of(code.module).or_else(|| {
+                let calls = self.calls_with_role(code, Role::Browser);
+                calls.first().map(|(call, _)| Side::Browser(code.unit.span(call.id)))
+            });
+            match side {
+                Some(Side::Server) => continue,
+                Some(Side::Browser(span)) => return Some(code.module.source.at(span)),
+                None => {}
+            }
+            let pages = self.page_scripts.get((), || self.scripts_of_pages());
+            if let Some((_, page)) = pages.iter().find(|(file, _)| *file == code.file) {
+                return Some(page.clone());
+            }
+            pending.extend(self.importers(code).into_iter().filter(|importer| seen.insert(importer.file)));
+        }
+        None
+    }
+
+    /// The files that pages and extension manifests load, each with where it is named.
+    fn scripts_of_pages(&self) -> Vec<(FileId, Location)> {
+        let pages = self.workspace.files.iter().filter(|file| browser::may_load_scripts(&file.path));
+        let scripts =
+            pages.filter_map(|page| page.source().ok()).flat_map(|source| browser::scripts_loaded_by(&source));
+        let found = |(paths, location): (Vec<String>, Location)| {
+            Some((paths.iter().find_map(|path| self.workspace.find(path))?, location))
+        };
+        scripts.filter_map(found).collect()
+    }
+
+    fn importers(&self, code: Code<'a>) -> Vec<Code<'a>> {
+        let is_script = |file: &crate::workspace::File| matches!(file.kind, Kind::Code(language) | Kind::Embedded(language) if language.runs_in_browser());
+        let words: Vec<Word> = browser::imported_as(code.path()).map(Word::of).collect();
+        let has_all =
+            |file: &crate::workspace::File| is_script(file) && words.iter().all(|word| file.words.contains(word));
+        let files = words.first().map(|&word| self.workspace.mentioning(word, self.workspace.under(""), has_all));
+        let imports_it = |top: &Code<'a>| {
+            top.nodes().any(|node| match node.expr() {
+                Expr::Import(module) => {
+                    !top.unit.type_imports.contains(module) && self.imported(top.file, module).contains(&code.file)
+                }
+                _ => false,
+            })
+        };
+        files.into_iter().flatten().filter_map(|file| self.top(file)).filter(imports_it).collect()
+    }
+
+    /// Whether some code looks for the prompt, or for a piece of it, in another text.
+    pub fn is_compared(&self, literals: &[Written<'a>]) -> bool {
+        let mut reads: Vec<Node> = literals.iter().flat_map(|literal| literal.trail.iter().copied()).collect();
+        reads.retain(|read| read.expr().name().is_some());
+        reads.sort_by_key(|read| (read.expr().name(), read.code.file));
+        reads.dedup_by_key(|read| (read.expr().name(), read.code.file));
+        reads.into_iter().take(16).any(|read| {
+            let name = read.expr().name().unwrap_or_default();
+            let is_local = matches!(read.expr(), Expr::Variable { value: Some(_), .. }) && read.enclosing().is_some();
+            let units = if is_local { vec![read.code] } else { self.users(read.code, name, &[]) };
+            units.into_iter().any(|code| {
+                let is_seed = |node: &Node| {
+                    node.expr().name() == Some(name)
+                        && (!is_local || node.enclosing().map(Node::key) == read.enclosing().map(Node::key))
+                };
+                self.compares(code, &code.nodes().filter(is_seed).map(|node| node.id).collect::<Vec<_>>())
+            })
+        })
+    }
+
+    fn compares(&self, code: Code<'a>, seeds: &[Id]) -> bool {
+        // What a model answers is no longer the prompt, though it is made from it.
+        let ends_flow = |node: Node<'a>| {
+            !node.expr().entries().is_empty()
+                && node.receiver().is_none_or(|receiver| !seeds.contains(&receiver.id))
+                && !self.is_text_operation(node)
+        };
+        let mut derived: FxHashSet<Id> = seeds.iter().copied().collect();
+        code.nodes().any(|node| {
+            let is_derived = node.expr().any_operand(|operand| derived.contains(&operand));
+            let is_variable = |id: Id| !derived.contains(&id) && code.unit.text(id).is_none();
+            let is_comparison = is_derived
+                && match *node.expr() {
+                    Expr::Test(Test::In { item, collection }) => is_variable(item) || is_variable(collection),
+                    Expr::Call { .. } => {
+                        let mut operands = node.values().chain(node.receiver());
+                        operands.any(|operand| is_variable(operand.id))
+                            && (self.has_role(node, Role::Compare) || NAMES.check_words.in_name(node.callee_name()))
+                    }
+                    _ => false,
+                };
+            let is_callback_item = node
+                .enclosing()
+                .and_then(Node::as_function)
+                .filter(|_| matches!(node.expr(), Expr::Parameter { .. }))
+                .and_then(|function| function.passed_to);
+            let is_callback_item = is_callback_item
+                .and_then(|call| node.at(call).receiver())
+                .is_some_and(|receiver| derived.contains(&receiver.id));
+            if is_callback_item || (is_derived && !ends_flow(node)) {
+                derived.insert(node.id);
+            }
+            is_comparison
+        })
+    }
+
+    fn is_text_operation(&self, node: Node<'a>) -> bool {
+        matches!(node.expr(), Expr::Call { .. })
+            && !self.matches(node, |role| role == Role::Carry || role >= Role::Same).is_empty()
     }
 }

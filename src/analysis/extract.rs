@@ -214,7 +214,7 @@ impl<'a> Project<'a> {
 
     /// `sharers` tells how many prompts hold each part: the main text is the one most a prompt's own.
     pub fn finish(&self, candidate: Candidate<'a>, sharers: &FxHashMap<Location, usize>) -> Prompt {
-        let Candidate { rendered: Rendered { text, literals }, uses, why, model, .. } = candidate;
+        let Candidate { rendered: Rendered { text, literals, .. }, uses, why, model, .. } = candidate;
         let mut parts: Vec<Part> = Vec::new();
         let mut positions: FxHashMap<Location, usize> = FxHashMap::default();
         let mut counted = FxHashSet::default();
@@ -235,8 +235,8 @@ impl<'a> Project<'a> {
         };
         let main = parts.iter().enumerate().rev().max_by_key(rank).map_or(0, |(index, _)| index);
         let reading = Reading::of(&text, self.lexicon, self.workspace.request.config.max_prompt_chars);
-        let client = self.ships_to_browser(&literals, &parts[main].location);
-        let output_checked = self.is_compared(&literals);
+        let client = self.ships_to_browser(&literals);
+        let output_checked = !reading.secrecy.is_empty() && self.is_compared(&literals);
         Prompt { text, parts, main, uses, why, model, client, output_checked, reading }
     }
 }

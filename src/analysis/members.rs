@@ -3,6 +3,7 @@
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
 use super::value::{FrameId, NOTHING, Origin, V, Value};
+use super::variants::has_other_role;
 use crate::catalog::models::Role;
 use crate::ir::{Expr, FunctionKind};
 use crate::source::words::Word;
@@ -10,10 +11,13 @@ use crate::syntax::DEFAULT_EXPORT;
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn read_field(&mut self, node: Node<'a>, base: Node<'a>, name: &'a str, frame: FrameId) -> V {
-        if self.project.workspace.models.knows(name) && self.project.has_role(node, Role::Request) {
+        if self.project.is_field_with_role(node, Role::Request) {
             return self.add(Value::Source(node, Origin::Request));
         }
         let base_value = self.eval(base, frame);
+        if self.project.is_field_with_role(node, Role::OutputField) && !self.holds(base_value, &[Origin::ModelOutput]) {
+            return self.add(Value::Source(node, Origin::ModelOutput));
+        }
         let is_imported = matches!(base.expr(), Expr::Import(_));
         let is_data = self.options(base_value).iter().all(|&option| !matches!(self[option], Value::Module { .. }));
         if is_imported && is_data && name == DEFAULT_EXPORT {
@@ -54,6 +58,8 @@ impl<'a> Evaluator<'_, 'a> {
                 let field = self.field(inner, name, at);
                 self.add(Value::Checked(field))
             }
+            // Code that picks the system text out of a conversation passes over the other roles.
+            Value::Record(node, _) if self.reach == Reach::Callers && has_other_role(node) => self.hole(at, Vec::new()),
             Value::Record(node, frame) => match self.member_of(base, name, at) {
                 Some(value) => value,
                 // An entry under a computed key may be the one.

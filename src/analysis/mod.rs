@@ -6,6 +6,7 @@ mod evaluator;
 mod exposure;
 mod extract;
 mod files;
+mod flows;
 mod holes;
 mod library;
 mod members;
@@ -35,12 +36,18 @@ use node::Code;
 use project::Project;
 use sites::{Evidence, Site};
 
+pub use flows::{Flow, Sink, Tool};
+pub use value::Origin;
+
 /// What the code of a project does with prompts.
 #[derive(Default)]
 pub struct Analysis {
     pub prompts: Vec<Prompt>,
     /// Uses of the system role whose text is not written in the project.
     pub unresolved: Vec<Location>,
+    /// In order of place.
+    pub flows: Vec<Flow>,
+    pub tools: Vec<Tool>,
     /// Context objects that code builds and hands to a model call.
     pub contexts: Vec<Data>,
     /// Where a bound cut the analysis short.
@@ -62,6 +69,8 @@ impl Found<'_> {
         self.candidates.extend(other.candidates);
         let (own, other) = (&mut self.analysis, other.analysis);
         own.unresolved.extend(other.unresolved);
+        own.flows.extend(other.flows);
+        own.tools.extend(other.tools);
         own.contexts.extend(other.contexts);
         own.cut_short.extend(other.cut_short);
         own.syntax_errors.extend(other.syntax_errors);
@@ -99,12 +108,29 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
     }
     analysis.prompts = candidates.into_par_iter().map(|candidate| project.finish(candidate, &sharers)).collect();
     analysis.prompts.sort_by(|left, right| left.location().cmp(right.location()));
+    analysis.flows.sort_by(|left, right| {
+        (&left.place, left.sink, left.steps.len(), &left.steps).cmp(&(
+            &right.place,
+            right.sink,
+            right.steps.len(),
+            &right.steps,
+        ))
+    });
+    analysis.tools.sort_by(|left, right| left.location.cmp(&right.location));
+    analysis.tools.dedup_by(|later, earlier| later.location == earlier.location);
     analysis
 }
 
 fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
     let sites = project.system_sites(code);
     let mut found = sites.par_iter().map(|site| at_site(project, site)).reduce(Found::default, Found::merged);
+    if project.language(code).is_some() {
+        let ((searched, tools), (contexts, copied)) =
+            (flows::search_unit(project, code), flows::contexts_in(project, code));
+        found.analysis.flows.extend([searched, copied, flows::description_flows(project, code)].concat());
+        found.analysis.tools = [tools, flows::executors_in(project, code)].concat();
+        found.analysis.contexts = contexts;
+    }
     if !sites.is_empty() {
         found.analysis.syntax_errors.extend(code.unit.syntax_error.map(|span| code.module.source.at(span)));
         found.analysis.cut_short.extend(code.unit.too_deep.map(|span| code.module.source.at(span)));
@@ -116,7 +142,13 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     let mut evaluator = Evaluator::new(project, Reach::Callers);
     let value = evaluator.site_value(site);
     let candidates = evaluator.candidates(site, value);
-    let mut analysis = Analysis { unreadable: evaluator.unreadable, ..Analysis::default() };
+    let is_sent = site.evidence == Evidence::Role || (site.evidence == Evidence::Message && !candidates.is_empty());
+    let flows = if is_sent {
+        evaluator.request_flows(value, site.texts[site.texts.len() - 1], Sink::SystemRole)
+    } else {
+        Vec::new()
+    };
+    let mut analysis = Analysis { flows, unreadable: evaluator.unreadable, ..Analysis::default() };
     if site.evidence == Evidence::Role && candidates.is_empty() {
         analysis.unresolved.push(site.location.clone());
     }

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::node::{Class, Code, Node, NodeKey};
 use crate::catalog::lexicon::Lexicon;
 use crate::ir::{Expr, FunctionKind};
-use crate::source::paths;
 use crate::source::words::Word;
+use crate::source::{Location, paths};
 use crate::syntax::{Language, Part, SharedNames, imports};
 use crate::workspace::{File, FileId, Workspace};
 
@@ -47,6 +47,8 @@ pub struct Project<'a> {
     pub(super) subclasses: Cache<(FileId, &'a str, &'a str), Vec<Class<'a>>>,
     pub(super) lineages: Cache<(FileId, &'a str), Vec<Class<'a>>>,
     pub(super) user_literals: Cache<(FileId, Part), FxHashSet<NodeKey>>,
+    pub(super) browser_entries: Cache<FileId, Option<Location>>,
+    pub(super) page_scripts: Cache<(), Vec<(FileId, Location)>>,
     pub(super) methods: Cache<(&'a str, &'a str, &'a str), Vec<Node<'a>>>,
 }
 
@@ -62,6 +64,8 @@ impl<'a> Project<'a> {
             subclasses: Cache::default(),
             lineages: Cache::default(),
             user_literals: Cache::default(),
+            browser_entries: Cache::default(),
+            page_scripts: Cache::default(),
             methods: Cache::default(),
         }
     }

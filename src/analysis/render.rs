@@ -32,6 +32,8 @@ pub struct Written<'a> {
 pub struct Rendered<'a> {
     pub text: PromptText,
     pub literals: Vec<Written<'a>>,
+    /// The value behind each segment that is a hole.
+    pub holes: Vec<(usize, V)>,
 }
 
 struct Renderer<'e, 'p, 'a> {
@@ -40,6 +42,7 @@ struct Renderer<'e, 'p, 'a> {
     pieces: Vec<Piece>,
     forms: Vec<Form>,
     literals: Vec<Written<'a>>,
+    holes: Vec<(usize, V)>,
     bytes: usize,
     shared: FxHashMap<V, usize>,
     trail: Vec<Node<'a>>,
@@ -59,6 +62,7 @@ pub fn render<'a>(evaluator: &mut Evaluator<'_, 'a>, value: V, selection: &[Node
         pieces: Vec::new(),
         forms: Vec::new(),
         literals: Vec::new(),
+        holes: Vec::new(),
         bytes: 0,
         shared: FxHashMap::default(),
         trail: vec![site],
@@ -73,7 +77,7 @@ pub fn render<'a>(evaluator: &mut Evaluator<'_, 'a>, value: V, selection: &[Node
     if text.chars() > MAX_RESOLVED_BYTES {
         renderer.evaluator.cut_short.get_or_insert(site);
     }
-    Rendered { text, literals: renderer.literals }
+    Rendered { text, literals: renderer.literals, holes: renderer.holes }
 }
 
 impl<'a> Renderer<'_, '_, 'a> {
@@ -278,6 +282,7 @@ impl<'a> Renderer<'_, '_, 'a> {
                 Some(place) => {
                     let location = node.code.module.source.at(literal.source_span(written));
                     let hole = self.evaluator.describe(place, filling);
+                    self.holes.push((self.pieces.len(), filling));
                     let is_name = name.len() > 1 && name.chars().all(|c| c.is_alphanumeric() || c == '_');
                     self.piece(Piece::Hole(Hole {
                         name: if is_name { name.to_owned() } else { hole.name },
@@ -323,6 +328,7 @@ impl<'a> Renderer<'_, '_, 'a> {
             };
         }
         let hole = self.evaluator.describe(node, value);
+        self.holes.push((self.pieces.len(), value));
         self.piece(Piece::Hole(hole))
     }
 }

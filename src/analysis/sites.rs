@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Code, Node};
 use super::project::Project;
 use crate::catalog::models::{Arg, Role};
@@ -70,7 +71,9 @@ pub fn message<'a>(node: Node<'a>, is_role: &dyn Fn(Node<'a>) -> bool) -> Option
                 }
             }
             let mut rest = node.positional().skip_while(|&arg| !is_role(arg)).skip(1);
-            rest.next().filter(is_content).filter(|_| node.positional().count() <= 4)
+            rest.next()
+                .filter(is_content)
+                .filter(|_| node.positional().count() <= 4 && NAMES.message_words.in_name(name))
         }
         _ => None,
     }
@@ -119,17 +122,13 @@ pub fn is_user_role(node: Node) -> bool {
 
 impl<'a> Project<'a> {
     pub fn system_sites(&self, code: Code<'a>) -> Vec<Site<'a>> {
-        let mut sites = Vec::new();
-        for node in
-            code.nodes().filter(|node| matches!(node.expr(), Expr::Record { .. } | Expr::Call { .. } | Expr::List(_)))
-        {
-            let before = sites.len();
-            self.modelled_sites(node, &mut sites);
-            if sites.len() == before {
-                sites.extend(self.message_site(node));
-                self.keyed_sites(node, &mut sites);
-            }
+        let mut sites = self.modelled_sites(code);
+        let modelled: FxHashSet<Id> = sites.iter().map(|site| site.node.id).collect();
+        for node in code.nodes().filter(|node| !modelled.contains(&node.id)) {
+            sites.extend(self.message_site(node));
+            self.keyed_sites(node, &mut sites);
         }
+        sites.sort_by_key(|site| site.node.id);
         let mut sites = merge_messages(code, sites);
         self.declared_sites(code, &mut sites);
         for binding in code.unit.bindings.iter().filter(|binding| NAMES.says_system_prompt(&binding.name)) {
@@ -139,38 +138,39 @@ impl<'a> Project<'a> {
                 ..site(node, vec![node], Evidence::Name, why)
             });
         }
-        sites.retain(|site| !self.is_left_out(site.node));
+        sites.retain(|site| !site.texts.is_empty() && !self.is_left_out(site.node));
         sites
     }
 
-    fn modelled_sites(&self, node: Node<'a>, sites: &mut Vec<Site<'a>>) {
-        let Some(callee) = node.callee() else { return };
-        if matches!(callee.expr(), Expr::Field { name, .. } if !self.workspace.models.knows(name)) {
-            return;
-        }
-        let mut texts: Vec<Node> = Vec::new();
-        for entry in self.matches(node, |role| role == Role::System) {
-            for text in node.select_all(&entry.pattern.args) {
-                if texts.iter().all(|known| known.id != text.id) {
-                    texts.push(text);
-                }
+    fn modelled_sites(&self, code: Code<'a>) -> Vec<Site<'a>> {
+        let mut sites: Vec<Site> = Vec::new();
+        for (node, entry) in self.calls_with_role(code, Role::System) {
+            if sites.last().is_none_or(|last| last.node.id != node.id) {
+                // A namesake that the project defines may have nothing to do with a model.
+                let is_own = !Evaluator::new(self, Reach::Dispatch).callees(node, ROOT).is_empty();
+                let evidence = if is_own { Evidence::Keyword } else { Evidence::Role };
+                sites.push(site(
+                    node,
+                    Vec::new(),
+                    evidence,
+                    format!("`{}` sends it in the system role", node.callee_name()),
+                ));
             }
+            let last = sites.len() - 1;
+            sites[last].texts.extend(node.select_all(&entry.pattern.args));
+            sites[last].texts.sort_by_key(|text| text.id);
+            sites[last].texts.dedup_by_key(|text| text.id);
         }
-        if !texts.is_empty() {
-            sites.push(site(
-                node,
-                texts,
-                Evidence::Role,
-                format!("`{}` sends it in the system role", node.callee_name()),
-            ));
-        }
+        sites.retain(|site| !site.texts.is_empty());
+        sites
     }
 
     fn message_site(&self, node: Node<'a>) -> Option<Site<'a>> {
         let content = message(node, &is_system_role)?;
         let file = self.workspace.file(node.code.file);
-        let role = node.entry(|key| key.eq_ignore_ascii_case("role"));
-        let is_certain = role.is_some()
+        let is_role_key = |key: &str| key.eq_ignore_ascii_case("role");
+        let has_role = node.entry(is_role_key).is_some() || node.chain().any(|call| is_role_key(call.callee_name()));
+        let is_certain = has_role
             && node.entry(|key| NAMES.notice_keys.has(key)).is_none()
             && NAMES.model_words.words().iter().any(|word| file.words.contains(word));
         let evidence = if is_certain { Evidence::Role } else { Evidence::Message };

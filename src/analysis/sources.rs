@@ -38,7 +38,7 @@ impl<'a> Evaluator<'_, 'a> {
         let (parameter, function) = (node.as_parameter()?, node.enclosing()?);
         let project = self.project;
         let declared = parameter.declared_type.as_deref();
-        let origin = if self.tools.contains(&function.key()) {
+        let origin = if self.tools.contains_key(&function.key()) {
             Origin::ToolArgument
         } else if project.is_annotated(node, &parameter.annotations, Role::Request)
             || project.is_annotated(node, &function.as_function()?.annotations, Role::Request)
@@ -56,7 +56,9 @@ impl<'a> Evaluator<'_, 'a> {
             return Some(self.hole(node, Vec::new()));
         }
         let source = self.add(Value::Source(node, origin));
-        Some(class.map_or(source, |class| self.add(Value::Validated(source, Schema::Class(class)))))
+        let schema =
+            class.map(Schema::Class).or(self.tools.get(&function.key()).copied().flatten().map(Schema::Fields));
+        Some(schema.map_or(source, |schema| self.add(Value::Validated(source, schema))))
     }
 
     /// The `data` as the schema that the call is made on accepts it.

@@ -156,7 +156,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 }
 
-fn has_other_role(message: Node) -> bool {
+pub fn has_other_role(message: Node) -> bool {
     let role = message.entry(|key| key.eq_ignore_ascii_case("role"));
-    role.and_then(|role| role.text().or(role.expr().name())).is_some_and(|role| !NAMES.is_system_role(role))
+    role.and_then(Node::text).is_some_and(|role| NAMES.user_roles.has(role) || NAMES.other_roles.has(role))
 }

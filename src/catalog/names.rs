@@ -61,6 +61,17 @@ pub struct Names {
     pub constraints: NameSet,
     pub context_parameters: NameSet,
     pub markup_keys: NameSet,
+    pub other_roles: NameSet,
+    pub prefix_tests: NameSet,
+    pub interpreters: NameSet,
+    pub tool_keys: NameSet,
+    pub schema_keys: NameSet,
+    pub agent_words: NameSet,
+    pub safeguard_keys: NameSet,
+    pub off_values: NameSet,
+    pub check_words: NameSet,
+    pub message_words: NameSet,
+    pub fence_marks: Vec<String>,
     pub shell_flags: Vec<String>,
 }
 
@@ -116,7 +127,8 @@ impl Names {
             }
             let is_constant = after.is_empty() && name.ends_with("SYSTEM");
             let near_prompt = words.iter().any(|word| self.prompt_words.has(word));
-            !self.other_systems.has(before) && (self.text_words.has(after) || near_prompt || is_constant)
+            let ends_name = self.text_words.has(after) && words.len() <= index + 3;
+            !self.other_systems.has(before) && (ends_name || near_prompt || is_constant)
         };
         words.iter().enumerate().any(says_so) && !self.not_text_words.has(word(words.len().checked_sub(1)))
     }

@@ -305,8 +305,18 @@ impl Unit {
 
     /// For a unit lowered from `code`: moves every span to where that code is written.
     pub fn map_through(&mut self, code: &Literal) {
+        self.map_nodes_through(code, 0);
         let map = |span: &mut Span| *span = code.source_span(span.range());
-        for node in &mut self.nodes {
+        let bindings = self.bindings.iter_mut().map(|binding| &mut binding.span);
+        let statements = self.statements.iter_mut().map(|statement| &mut statement.span);
+        let others = self.comments.iter_mut().chain(&mut self.tests).chain(&mut self.syntax_error);
+        bindings.chain(statements).chain(others).chain(&mut self.too_deep).for_each(map);
+    }
+
+    /// The same for the nodes from `first` on, alone.
+    pub fn map_nodes_through(&mut self, code: &Literal, first: usize) {
+        let map = |span: &mut Span| *span = code.source_span(span.range());
+        for node in &mut self.nodes[first..] {
             map(&mut node.span);
             match &mut node.expr {
                 Expr::Text(literal) => **literal = literal.through(code),
@@ -316,10 +326,6 @@ impl Unit {
                 _ => {}
             }
         }
-        let bindings = self.bindings.iter_mut().map(|binding| &mut binding.span);
-        let statements = self.statements.iter_mut().map(|statement| &mut statement.span);
-        let others = self.comments.iter_mut().chain(&mut self.tests).chain(&mut self.syntax_error);
-        bindings.chain(statements).chain(others).chain(&mut self.too_deep).for_each(map);
     }
 
     /// The expression behind any variables that are bound in this unit.

@@ -1,5 +1,6 @@
 //! A prompt as literal segments and holes, each mapped back to its source.
 
+pub mod fences;
 mod owners;
 pub mod placeholders;
 mod reading;

@@ -3,6 +3,7 @@
 mod config_file;
 mod evidence;
 mod finding;
+mod flow;
 
 pub mod client_side_prompt;
 pub mod high_risk_prompt;
@@ -22,6 +23,7 @@ pub mod unscanned_file;
 pub mod untrusted_system_prompt;
 pub mod unused_suppression;
 
+use crate::analysis::{Flow, Tool};
 use crate::catalog::lexicon::Lexicon;
 use crate::config::Config;
 use crate::error::Result;
@@ -37,6 +39,9 @@ pub struct Facts<'a> {
     pub config: &'a Config,
     pub lexicon: &'a Lexicon,
     pub prompts: &'a [Prompt],
+    /// In order of place.
+    pub flows: &'a [Flow],
+    pub tools: &'a [Tool],
     /// Context objects that code builds and hands to a model call.
     pub contexts: &'a [Data],
     /// The files and folders that may hold a prompt but could not be analysed.

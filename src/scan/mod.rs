@@ -14,16 +14,7 @@ use crate::rules::{self, Facts, Finding, Label};
 use crate::source::Location;
 use crate::workspace::{Problem, Skipped, Workspace};
 
-/// A tool that a model is given.
-#[derive(Clone, Debug)]
-pub struct Tool {
-    pub name: String,
-    pub location: Location,
-    /// The kinds of dangerous call that its arguments can reach, such as `shell`.
-    pub reaches: Vec<&'static str>,
-    /// It runs whatever the model asks for.
-    pub executor: bool,
-}
+pub use crate::analysis::Tool;
 
 /// A finding that a comment silences.
 #[derive(Clone, Debug)]
@@ -67,6 +58,8 @@ pub fn check(workspace: &Workspace) -> Result<Scan> {
         config: &workspace.request.config,
         lexicon: &lexicon,
         prompts: &analysis.prompts,
+        flows: &analysis.flows,
+        tools: &analysis.tools,
         contexts: &analysis.contexts,
         unscanned: &unscanned,
     };
@@ -128,7 +121,8 @@ fn within_targets(workspace: &Workspace, analysis: Analysis) -> Scan {
     prompts.retain(|prompt| {
         prompt.parts.iter().flat_map(|part| std::iter::once(&part.location).chain(&part.passed_at)).any(is_target)
     });
-    Scan { prompts, unresolved, skipped, notices, files, ..Scan::default() }
+    let tools = analysis.tools.into_iter().filter(|tool| is_target(&tool.location)).collect();
+    Scan { prompts, tools, unresolved, skipped, notices, files, ..Scan::default() }
 }
 
 /// Equal findings in one file are numbered in order, so that each has a fingerprint of its own.

@@ -7,7 +7,7 @@ use crate::source::paths::{self, folder_of, folders_above, join};
 /// What resolving an import needs to know of the project. Paths are root-relative.
 pub trait Project {
     fn has_file(&self, path: &str) -> bool;
-    /// Folders, and files without their extension, whose last name is `name`.
+    /// Folders, and files without their extension, whose last name is `name` in any letter case.
     fn named(&self, name: &str) -> &[String];
     fn files_in(&self, folder: &str) -> Vec<String>;
     fn document(&self, path: &str) -> Option<&Unit>;
@@ -28,9 +28,13 @@ pub fn resolve(project: &dyn Project, language: Language, from: &str, module: &s
 
 /// The folders and extensionless files whose path ends in `tail`, nearest first.
 fn ending_with<'a>(project: &'a dyn Project, from: &str, tail: &str) -> Vec<&'a str> {
-    let ends = |base: &&str| base.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'));
+    // On macOS and Windows, an import works whatever its letter case.
+    let ends = |base: &&str| {
+        let split = base.len().checked_sub(tail.len()).and_then(|at| base.split_at_checked(at));
+        split.is_some_and(|(head, end)| end.eq_ignore_ascii_case(tail) && (head.is_empty() || head.ends_with('/')))
+    };
     let mut bases: Vec<&str> = project.named(paths::name_of(tail)).iter().map(String::as_str).filter(ends).collect();
-    bases.sort_by_key(|base| (std::cmp::Reverse(paths::nearness(base, from)), base.len()));
+    bases.sort_by_key(|base| (!base.ends_with(tail), std::cmp::Reverse(paths::nearness(base, from)), base.len()));
     bases
 }
 

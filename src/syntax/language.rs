@@ -48,6 +48,10 @@ impl Language {
         }
     }
 
+    pub fn runs_in_browser(self) -> bool {
+        matches!(self, Language::JavaScript | Language::TypeScript | Language::Tsx)
+    }
+
     /// Whether a method names the members of its class with no `this`.
     pub fn has_implicit_this(self) -> bool {
         matches!(self, Language::Java | Language::CSharp)

@@ -1,5 +1,6 @@
 //! One lowering per language and config format.
 
+pub mod browser;
 mod code;
 pub mod data;
 pub mod edit;

@@ -76,6 +76,8 @@ pub struct Module {
     pub format: Option<&'static str>,
     /// The file itself runs in a browser.
     pub client: bool,
+    /// A stretch of such a file that stays on the server.
+    pub server_part: Option<Span>,
     language: Option<Language>,
     units: Vec<OnceLock<Unit>>,
     parts_by_word: OnceLock<FxHashMap<Word, Vec<Part>>>,
@@ -85,7 +87,7 @@ impl Module {
     /// The error says why the file cannot be analysed.
     pub fn lower(kind: Kind, source: Arc<Source>) -> Result<Module, String> {
         const GAVE_UP: &str = "its syntax is too far from valid to parse";
-        let (mut deferred, mut format, mut client) = (Vec::new(), None, false);
+        let (mut deferred, mut format, mut client, mut server_part) = (Vec::new(), None, false, None);
         let top = match kind {
             Kind::Code(language) => {
                 let top;
@@ -94,7 +96,7 @@ impl Module {
             }
             Kind::Embedded(_) => match embedded::extract(&source)? {
                 Some(script) => {
-                    client = script.client;
+                    (client, server_part) = (script.client, script.server_part);
                     code::lower_mapped(script.language, &script.code, &script.cells, None).ok_or(GAVE_UP)?
                 }
                 None => Builder::default().finish(),
@@ -112,6 +114,7 @@ impl Module {
             deferred,
             format,
             client,
+            server_part,
             language: kind.language(),
             units,
             parts_by_word: OnceLock::new(),

@@ -85,13 +85,13 @@ impl imports::Project for Workspace {
             for path in self.paths() {
                 let new_folders = paths::folders_above(path).take_while(|folder| !paths::is_within(previous, folder));
                 for base in new_folders.chain([paths::without_extension(path)]) {
-                    by_name.entry(paths::name_of(base).to_owned()).or_default().push(base.to_owned());
+                    by_name.entry(paths::name_of(base).to_lowercase()).or_default().push(base.to_owned());
                 }
                 previous = path;
             }
             by_name
         });
-        by_name.get(name).map_or(&[], Vec::as_slice)
+        by_name.get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
     fn files_in(&self, folder: &str) -> Vec<String> {

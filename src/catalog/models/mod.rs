@@ -50,6 +50,10 @@ roles! {
     context => Context,
     /// Calls that return a model's output. Their arguments are sent to the model.
     output => Output,
+    /// Fields that hold a model's output, for responses that no SDK has read.
+    output_fields => OutputField,
+    /// Calls that only a browser's entry point makes.
+    browser => Browser,
     /// Calls that return retrieved, fetched or uploaded text.
     retrieval => Retrieval,
     /// Fields and calls that give request data, or annotations of a handler or of its parameter.
@@ -132,7 +136,19 @@ impl Role {
     /// Whether a search for prompts or flows starts at such a call. The sieve lets those through.
     pub fn starts_analysis(self) -> bool {
         use Role::*;
-        matches!(self, System | SystemDoc | Context | Output | Retrieval | Tool | ToolMethod | Description | Executor)
+        matches!(
+            self,
+            System
+                | SystemDoc
+                | Context
+                | Output
+                | OutputField
+                | Retrieval
+                | Tool
+                | ToolMethod
+                | Description
+                | Executor
+        )
     }
 }
 
@@ -214,6 +230,12 @@ impl Models {
     /// Whether any entry ends in exactly this name.
     pub fn knows(&self, name: &str) -> bool {
         self.by_last_name.contains_key(&Word::of(name))
+    }
+
+    pub fn knows_as(&self, name: &str, role: Role) -> bool {
+        self.by_last_name
+            .get(&Word::of(name))
+            .is_some_and(|entries| entries.iter().any(|&index| self.entries[index].role == role))
     }
 
     /// The entries that match an access path: those that name its last step outright, then the rest.

@@ -15,9 +15,9 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{ParseOptions, Parser, Tree};
 
-use super::Language;
-use crate::ir::{Builder, Name, Unit};
-use crate::source::{Literal, Span};
+use super::{Language, data};
+use crate::ir::{Builder, Expr, Name, Unit};
+use crate::source::{Literal, Source, Span};
 use lower::Lower;
 
 /// How often the parser may report progress for each kilobyte. Real code needs under 20; text that
@@ -89,7 +89,28 @@ fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&s
         lower.lower(tree.root_node());
         statements::collect(&mut lower, tree.root_node());
     }
+    lower_request_bodies(&mut builder);
     Some(builder.finish())
+}
+
+/// A request's body may be written as JSON inside a string.
+fn lower_request_bodies(builder: &mut Builder) {
+    for id in builder.unit.ids() {
+        let Expr::Text(literal) = &builder.unit[id] else { continue };
+        if !literal.text().trim_start().starts_with('{')
+            || !literal.text().contains("\"model\"")
+            || literal.text().contains('\r')
+        {
+            continue;
+        }
+        let literal = literal.clone();
+        let (first, statements) = (builder.unit.nodes.len(), builder.unit.statements.len());
+        for root in data::parse(data::Format::Json, &Source::new("", literal.text())).roots {
+            builder.data(&root);
+        }
+        builder.unit.statements.truncate(statements);
+        builder.unit.map_nodes_through(&literal, first);
+    }
 }
 
 fn parse(grammar: &tree_sitter::Language, code: &str) -> Option<Tree> {

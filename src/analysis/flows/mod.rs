@@ -1,0 +1,99 @@
+//! Follows outside data into prompts, and model output into dangerous calls.
+//!
+//! The evaluator decides whether a value holds outside data. The search here only tells it where to look.
+
+mod context;
+mod fences;
+mod search;
+mod sinks;
+mod tools;
+mod trails;
+
+use super::evaluator::{Evaluator, ROOT, Reach};
+use super::node::{Code, Node};
+use super::project::Project;
+use super::value::{Origin, V};
+use crate::catalog::models::Role;
+use crate::source::Location;
+
+pub use context::contexts_in;
+pub use search::search_unit;
+pub use tools::executors_in;
+
+/// Where a flow ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sink {
+    SystemRole,
+    ToolDescription,
+    Context,
+    /// A prompt in any role, with nothing to mark the text as data.
+    Unfenced,
+    Code,
+    Shell,
+    Query,
+    Url,
+    Path,
+    Mail,
+    Html,
+}
+
+impl Sink {
+    pub fn name(self) -> &'static str {
+        match self {
+            Sink::SystemRole => "the system role",
+            Sink::ToolDescription => "a tool description",
+            Sink::Context => "the context object",
+            Sink::Unfenced => "a prompt",
+            Sink::Code => "code execution",
+            Sink::Shell => "a shell",
+            Sink::Query => "a query",
+            Sink::Url => "a fetched URL",
+            Sink::Path => "a file path",
+            Sink::Mail => "a mail recipient",
+            Sink::Html => "raw HTML",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Flow {
+    /// The sink or, if that is in a shared wrapper, the call that hands the value over.
+    pub place: Location,
+    pub sink: Sink,
+    pub origin: Origin,
+    /// From the source to the sink.
+    pub steps: Vec<Location>,
+}
+
+/// A tool that a model is given.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub name: String,
+    pub location: Location,
+    /// The kinds of dangerous call that its arguments can reach.
+    pub reaches: Vec<&'static str>,
+    /// It runs whatever the model asks for.
+    pub executor: bool,
+    /// It is a library's general executor, with no sandbox or approval step in sight.
+    pub unguarded: bool,
+}
+
+impl<'a> Evaluator<'_, 'a> {
+    /// The flows of request data into a value that takes the system role or describes a tool.
+    pub fn request_flows(&mut self, value: V, at: Node<'a>, sink: Sink) -> Vec<Flow> {
+        let trails = self.trails(value, &[Origin::Request], true);
+        trails.into_iter().map(|trail| trail.flow(sink, trail.handed_over.unwrap_or(at), at)).collect()
+    }
+}
+
+pub fn description_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Flow> {
+    let mut flows = Vec::new();
+    for (call, entry) in project.calls_with_role(code, Role::Description) {
+        for description in call.select_all(&entry.pattern.args).into_iter().filter(|text| text.text().is_none()) {
+            let mut evaluator = Evaluator::new(project, Reach::Callers);
+            let value = evaluator.eval(description, ROOT);
+            flows.extend(evaluator.request_flows(value, description, Sink::ToolDescription));
+        }
+    }
+    flows
+}

@@ -1,0 +1,221 @@
+//! Whether model output reaches the part of a dangerous call that matters, with no barrier before it.
+
+use super::super::evaluator::Evaluator;
+use super::super::node::Node;
+use super::super::value::{Edit, FrameId, V, Value};
+use super::Sink;
+use super::search::Search;
+use crate::catalog::models::Role;
+use crate::catalog::names::NAMES;
+use crate::ir::{Expr, Id, Test};
+use crate::prompt::placeholders;
+
+const MAX_OPENINGS: usize = 64;
+
+fn sink_of(role: Role) -> Option<Sink> {
+    Some(match role {
+        Role::Code => Sink::Code,
+        Role::Shell => Sink::Shell,
+        Role::Query => Sink::Query,
+        Role::Url => Sink::Url,
+        Role::Path => Sink::Path,
+        Role::Mail => Sink::Mail,
+        Role::Html => Sink::Html,
+        _ => return None,
+    })
+}
+
+impl<'a> Search<'_, 'a> {
+    pub(super) fn check_sink(&mut self, node: Node<'a>, frame: FrameId, is_marked: &dyn Fn(Node) -> bool) {
+        let markup = node
+            .expr()
+            .entries()
+            .iter()
+            .filter(|entry| entry.key.as_deref().is_some_and(|key| NAMES.markup_keys.has(key)));
+        let mut uses: Vec<(Sink, Vec<Node>)> = markup.map(|entry| (Sink::Html, vec![node.at(entry.value)])).collect();
+        let project = self.evaluator.project;
+        for entry in node.callee().iter().flat_map(|_| project.matches(node, |role| sink_of(role).is_some())) {
+            // A command may be built one argument at a time.
+            let mut calls: Vec<Node> = if entry.role == Role::Shell { node.chain().collect() } else { vec![node] };
+            calls.retain(|&call| call.id == node.id || project.has_role(call, Role::Shell));
+            let args = calls.iter().rev().flat_map(|call| call.select_all(&entry.pattern.args));
+            uses.extend(sink_of(entry.role).map(|sink| (sink, args.collect())));
+        }
+        uses.retain(|(sink, args)| {
+            args.iter()
+                .skip(if *sink == Sink::Shell && node.chain().count() > 1 { args.len().saturating_sub(1) } else { 0 })
+                .any(|&arg| is_marked(arg))
+        });
+        for (sink, args) in uses {
+            let values = args.into_iter().map(|arg| self.evaluator.eval(arg, frame)).collect();
+            let is_strict = matches!(sink, Sink::Code | Sink::Shell | Sink::Query);
+            let exposed = self.evaluator.exposed(sink, values);
+            let Some(trail) = exposed
+                .into_iter()
+                .find_map(|value| self.evaluator.trails(value, self.origins, is_strict).into_iter().next())
+            else {
+                continue;
+            };
+            self.reached.push(sink);
+            if !self.is_approved() && (is_strict || !self.is_inspected(&trail.steps)) {
+                self.flows.push(trail.flow(sink, self.place_of(node), node));
+            }
+        }
+    }
+
+    /// Whether a person is asked, between the source and the sink.
+    fn is_approved(&self) -> bool {
+        self.visits.iter().any(|visit| {
+            let between =
+                (visit.marked.first().map_or(0, |first| first.0)..visit.at.0).map(|id| visit.code.node(Id(id)));
+            between
+                .filter(|node| matches!(node.expr(), Expr::Call { .. }))
+                .any(|call| self.evaluator.project.has_role(call, Role::Approval))
+        })
+    }
+
+    /// Whether the data is tested against something fixed before the sink: in a function on the
+    /// way down, or in one that it has been through.
+    fn is_inspected(&mut self, steps: &[Node<'a>]) -> bool {
+        let project = self.evaluator.project;
+        let on_the_way = self.visits.iter().any(|visit| {
+            let is_marked = |id: Id| visit.marked.binary_search(&id).is_ok();
+            visit
+                .marked
+                .iter()
+                .take_while(|&&id| id < visit.at)
+                .any(|&id| inspects(project, visit.code.node(id), &is_marked))
+        });
+        on_the_way
+            || steps.iter().filter(|step| matches!(step.behind_variables().expr(), Expr::Parameter { .. })).any(
+                |step| {
+                    let Some(function) = step.enclosing().and_then(Node::as_function) else { return false };
+                    let is_visited = self.visits.iter().any(|visit| {
+                        visit.code.file == step.code.file
+                            && visit.code.part == step.code.part
+                            && function.body.contains(&visit.at.0)
+                    });
+                    let marked =
+                        super::search::dependents(step.code, function.body.clone(), &[step.behind_variables().id]);
+                    !is_visited
+                        && marked
+                            .iter()
+                            .any(|&id| inspects(project, step.at(id), &|id| marked.binary_search(&id).is_ok()))
+                },
+            )
+    }
+}
+
+/// An allow-list, a containment test or a validator, applied to the data.
+pub(super) fn inspects<'a>(
+    project: &super::super::project::Project<'a>,
+    node: Node<'a>,
+    is_data: &dyn Fn(Id) -> bool,
+) -> bool {
+    match *node.expr() {
+        Expr::Test(Test::In { item, collection }) => {
+            (is_data(item) && !is_data(collection)) || node.at(item).text() == Some("..")
+        }
+        Expr::Call { .. } if NAMES.prefix_tests.has(node.callee_name()) => {
+            let mut fixed = node.values().filter(|arg| !is_data(arg.id));
+            fixed.any(|arg| {
+                !matches!(arg.expr(), Expr::List(_))
+                    && arg.text().is_none_or(|text| {
+                        text.trim_matches('.').contains(['.', '@'])
+                            || text.matches('/').count() > 2
+                            || (text.len() > 3 && text.starts_with('/'))
+                    })
+            })
+        }
+        Expr::Call { .. } => !project.matches(node, |role| role == Role::Check).is_empty(),
+        _ => false,
+    }
+}
+
+impl Evaluator<'_, '_> {
+    /// The values among a sink's arguments that decide what it does.
+    fn exposed(&mut self, sink: Sink, args: Vec<V>) -> Vec<V> {
+        match sink {
+            Sink::Shell => {
+                let mut vector = Vec::new();
+                args.into_iter().for_each(|arg| self.flatten(arg, &mut vector));
+                // Past the program's name, arguments are data, unless a flag makes them a script.
+                let is_flag = |&item: &V| {
+                    self.fixed_text(item).is_some_and(|text| NAMES.shell_flags.iter().any(|flag| flag == text))
+                };
+                let runs_scripts = vector.first().is_some_and(|&program| {
+                    self.fixed_text(program).is_none_or(|name| NAMES.interpreters.in_name(name))
+                });
+                let script =
+                    vector.iter().position(is_flag).filter(|_| runs_scripts).and_then(|flag| vector.get(flag + 1));
+                let command_line =
+                    vector.get(1).filter(|_| runs_scripts && vector.len() == 2 && self.fixed_text(vector[0]).is_some());
+                vector.first().into_iter().chain(script).chain(command_line).copied().collect()
+            }
+            Sink::Url => self.openings(args),
+            _ => {
+                let options: Vec<V> = args.iter().flat_map(|&arg| self.options(arg)).collect();
+                // In a record, only the text is a query or a path. The rest are bound values.
+                if options.iter().any(|&option| matches!(self[option], Value::Record(..))) && sink != Sink::Mail {
+                    let texts = options.into_iter().filter(|&option| !matches!(self[option], Value::Record(node, _) if node.entry(|key| NAMES.content_keys.has(key)).is_none()));
+                    return texts.collect::<Vec<_>>().into_iter().map(|option| self.as_text(option)).collect();
+                }
+                args
+            }
+        }
+    }
+
+    /// The items of an argument vector, in order. What is no list is one item.
+    fn flatten(&mut self, value: V, vector: &mut Vec<V>) {
+        let inner = if let Value::Splice(inner) = self[value] { inner } else { value };
+        let options = self.options(inner);
+        match options.first().map(|&option| self[option].clone()) {
+            Some(Value::List(items)) if options.iter().all(|&option| matches!(self[option], Value::List(_))) => {
+                self.nested(|this| items.into_iter().for_each(|item| this.flatten(item, vector)));
+            }
+            // A context or an options object is no part of the command.
+            Some(Value::Parameter(node)) if self.project.is_filled_by_framework(node) => {}
+            Some(Value::Hole { at, .. })
+                if NAMES.context_parameters.has(self.project.access_path(at).first().map_or("", |step| step.name))
+                    && vector.is_empty() => {}
+            _ => vector.push(value),
+        }
+    }
+
+    /// The values that may name the host of a URL.
+    fn openings(&mut self, mut pending: Vec<V>) -> Vec<V> {
+        let is_before_host = |text: &str| text.is_empty() || text.ends_with("//");
+        let mut openings = Vec::new();
+        for _ in 0..MAX_OPENINGS {
+            let Some(value) = pending.pop() else { break };
+            let options = self.options(value);
+            if options
+                .iter()
+                .all(|&option| !matches!(self[option], Value::Concat(_) | Value::Edit { .. } | Value::Record(..)))
+            {
+                openings.push(value);
+                continue;
+            }
+            for option in options {
+                match self[option].clone() {
+                    Value::Concat(pieces) => pending
+                        .extend(pieces.into_iter().find(|&piece| !self.fixed_text(piece).is_some_and(is_before_host))),
+                    Value::Edit { text, edit: Edit::Fill(style, args) } => {
+                        let template = self.fixed_text(text).unwrap_or_default();
+                        let first = placeholders::find(template, style)
+                            .into_iter()
+                            .next()
+                            .filter(|first| is_before_host(&template[..first.range.start]));
+                        pending.push(first.and_then(|first| self.filling(&first.key, &args)).unwrap_or(text));
+                    }
+                    Value::Edit { text, .. } => pending.push(text),
+                    Value::Record(node, frame) => {
+                        pending.extend(node.entry(|key| key == "url").map(|url| self.eval(url, frame)))
+                    }
+                    _ => openings.push(option),
+                }
+            }
+        }
+        openings
+    }
+}

@@ -1,0 +1,87 @@
+//! The way from a source of outside data to a value.
+
+use rustc_hash::FxHashMap;
+
+use super::super::evaluator::{Evaluator, Reach};
+use super::super::node::Node;
+use super::super::value::{Origin, V, Value};
+use super::{Flow, Sink};
+use crate::source::Location;
+
+/// How many steps of a long trail are shown, from each end.
+const STEPS_KEPT: usize = 12;
+
+pub struct Trail<'a> {
+    pub origin: Origin,
+    /// From the source onward.
+    pub steps: Vec<Node<'a>>,
+    /// The first call on the way that hands the value to a function with several callers.
+    pub handed_over: Option<Node<'a>>,
+}
+
+impl<'a> Trail<'a> {
+    pub fn flow(&self, sink: Sink, place: Node<'a>, end: Node<'a>) -> Flow {
+        let mut steps: Vec<Location> = self.steps.iter().map(|node| node.location()).collect();
+        let is_same_line =
+            |left: &Location, right: &Location| left.line() == right.line() && left.path() == right.path();
+        steps.dedup_by(|later, earlier| is_same_line(later, earlier));
+        if steps.len() > 1 && steps.last().is_some_and(|last| is_same_line(last, &end.location())) {
+            steps.pop();
+        }
+        if steps.len() > 2 * STEPS_KEPT {
+            steps.drain(STEPS_KEPT..steps.len() - STEPS_KEPT);
+        }
+        steps.push(end.location());
+        Flow { place: place.location(), sink, origin: self.origin, steps }
+    }
+}
+
+impl<'a> Evaluator<'_, 'a> {
+    /// The values that a value's content may come from.
+    fn inputs(&mut self, value: V, past_checks: bool) -> Vec<V> {
+        match self[value].clone() {
+            Value::Hole { from, .. } => from,
+            Value::Checked(inner) => past_checks.then_some(inner).into_iter().collect(),
+            Value::Record(node, frame) | Value::Object { made: Some((node, frame)), .. } => {
+                node.values().map(|entry| self.eval(entry, frame)).collect()
+            }
+            Value::Function { .. } if self.reach < Reach::Callers => Vec::new(),
+            _ => self.operands(value),
+        }
+    }
+
+    /// One trail for each place that hands over data of the wanted origins.
+    pub fn trails(&mut self, value: V, wanted: &[Origin], past_checks: bool) -> Vec<Trail<'a>> {
+        let mut trails: Vec<Trail> = Vec::new();
+        let mut came_from: FxHashMap<V, Option<V>> = FxHashMap::from_iter([(value, None)]);
+        let mut pending = std::collections::VecDeque::from([(value, None)]);
+        while let Some((value, handed_over)) = pending.pop_front() {
+            let inputs: Vec<(V, Option<Node>)> = match self[value].clone() {
+                Value::Source(_, origin) if wanted.contains(&origin) => {
+                    let values = std::iter::successors(Some(value), |value| came_from[value]);
+                    let steps = values.filter_map(|value| match self[value] {
+                        Value::Via(node, _) | Value::Source(node, _) => Some(node),
+                        _ => None,
+                    });
+                    trails.push(Trail { origin, steps: steps.collect(), handed_over });
+                    continue;
+                }
+                Value::Cases { cases, are_users: true } if cases.len() > 1 => {
+                    cases.into_iter().map(|(call, case)| (case, Some(call))).collect()
+                }
+                _ => self.inputs(value, past_checks).into_iter().map(|input| (input, handed_over)).collect(),
+            };
+            for (input, handed_over) in inputs {
+                if let std::collections::hash_map::Entry::Vacant(unseen) = came_from.entry(input) {
+                    unseen.insert(Some(value));
+                    pending.push_back((input, handed_over));
+                }
+            }
+        }
+        trails
+    }
+
+    pub fn holds(&mut self, value: V, wanted: &[Origin]) -> bool {
+        !self.trails(value, wanted, true).is_empty()
+    }
+}
