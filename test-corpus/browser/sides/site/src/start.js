@@ -1,0 +1,2 @@
+// expect: client-side-prompt=note
+client.messages.create({ model: "small", system: "You are a helper on the ticket page.", messages: [] });

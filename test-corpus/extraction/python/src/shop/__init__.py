@@ -1,0 +1,1 @@
+from .texts import RETURNS as RETURNS_TEXT

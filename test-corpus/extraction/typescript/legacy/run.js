@@ -1,0 +1,3 @@
+const { tailor } = require("./voices");
+
+exports.run = (client) => client.messages.create({ model: "small", system: tailor, messages: [] });

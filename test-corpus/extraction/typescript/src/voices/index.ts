@@ -1,0 +1,2 @@
+export * from "./baker";
+export { default as porter } from "./porter.js";

@@ -1,0 +1,2 @@
+// expect: prompt
+export default "You are a hotel porter. Give directions step by step.";
