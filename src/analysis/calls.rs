@@ -11,7 +11,18 @@ use crate::syntax::DEFAULT_EXPORT;
 pub const MAX_CALL_DEPTH: usize = 12;
 /// How many wrappers a parameter is followed up through.
 pub const MAX_WRAPPERS: usize = 8;
-const CALLS_PER_CALLER: usize = 50;
+const VALUES_PER_CALLER: usize = 200;
+/// In a search for flows, how deeply calls are followed that neither take nor return outside data.
+const MAX_IDLE_DEPTH: usize = 2;
+
+/// Why the callers of a function are visited. The further from the text itself, the more of
+/// [`MAX_WRAPPERS`] a visit uses up, since objects and lists are mostly data that lead everywhere.
+#[derive(Clone, Copy)]
+pub enum Need {
+    Value = 1,
+    Field = 2,
+    Item = 4,
+}
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn call(&mut self, node: Node<'a>, frame: FrameId) -> V {
@@ -53,7 +64,7 @@ impl<'a> Evaluator<'_, 'a> {
             let value = self.eval(callee, frame);
             return self.map(value, &mut |this, value| match this[value] {
                 Value::Module { .. } => this.module_member(value, DEFAULT_EXPORT, callee),
-                Value::Parameter(parameter) => this.arguments_of(parameter),
+                Value::Parameter(parameter) => this.arguments_of(parameter, Need::Field),
                 _ => value,
             });
         };
@@ -127,12 +138,22 @@ impl<'a> Evaluator<'_, 'a> {
             return None;
         }
         let depth = self.frame(caller).depth + 1;
-        if depth > MAX_CALL_DEPTH || self.calls_left == 0 {
+        if self.reach < Reach::Callers && depth > MAX_IDLE_DEPTH && call.is_some_and(|call| self.is_idle(call, this)) {
+            return None;
+        }
+        if depth > MAX_CALL_DEPTH || self.is_spent() {
             self.cut_short.get_or_insert(call.map_or(node, |(call, _)| call));
             return None;
         }
-        self.calls_left -= 1;
         Some(self.intern(node, Frame { function: Some(node), call, closure, this, item, depth }))
+    }
+
+    fn is_idle(&mut self, (call, caller): (Node<'a>, FrameId), this: Option<V>) -> bool {
+        let mut inputs: Vec<V> = call.values().map(|arg| self.eval(arg, caller)).collect();
+        inputs.extend(this.filter(
+            |&this| !matches!(self[this], Value::Object { made: Some((made, _)), .. } if made.key() == call.key()),
+        ));
+        !self.returning.contains(&call.key()) && inputs.into_iter().all(|input| self.origins(input) == 0)
     }
 
     /// The result of a function value: for a call, for one `item` that a library passes, or for any arguments.
@@ -244,19 +265,20 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// What the callers pass for a parameter, as one case for each.
-    pub fn arguments_of(&mut self, parameter: Node<'a>) -> V {
+    pub fn arguments_of(&mut self, parameter: Node<'a>, need: Need) -> V {
         if let Some(&known) = self.memo.arguments.get(&parameter.key()) {
             return known;
         }
         let unknown = self.hole(parameter, Vec::new());
         self.memo.arguments.insert(parameter.key(), unknown);
         let Some(function) = parameter.enclosing() else { return unknown };
-        let height = self.memo.heights.get(&function.key()).copied().unwrap_or(0);
-        let is_followed = self.reach == Reach::Callers && height < MAX_WRAPPERS;
+        let below = self.memo.heights.get(&function.key()).copied().unwrap_or(0);
+        let height = below + need as usize;
+        let is_followed = self.reach == Reach::Callers && height <= MAX_WRAPPERS && !self.is_spent();
         let callers = if is_followed { self.project.callers(function) } else { Default::default() };
-        self.calls_left += callers.len() * CALLS_PER_CALLER;
+        self.max_values += if height == below + 1 || below == 0 { callers.len() * VALUES_PER_CALLER } else { 0 };
         for caller in callers.iter().filter_map(|call| call.enclosing()) {
-            self.memo.heights.entry(caller.key()).or_insert(height + 1);
+            self.memo.heights.entry(caller.key()).or_insert(height);
         }
         let cases = callers.iter().map(|&call| (call, self.argument(parameter, call, ROOT))).collect();
         let mut value = self.cases(cases, true);

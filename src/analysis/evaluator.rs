@@ -10,8 +10,9 @@ use crate::workspace::FileId;
 
 /// How deeply expressions may refer to one another.
 pub const MAX_DEPTH: usize = 3000;
-/// How many functions one evaluation may step into, beyond a few for each caller that it visits.
-pub const MAX_CALLS: usize = 2000;
+/// After this many values, an evaluation steps into no more functions and visits no more callers.
+/// Each caller of a wrapper raises the bound, so that all of them are seen.
+const MAX_VALUES: usize = 30_000;
 
 /// The frame of code that is looked at without a call.
 pub const ROOT: FrameId = FrameId(0);
@@ -44,7 +45,9 @@ pub struct Evaluator<'p, 'a> {
     frame_ids: FxHashMap<FrameKey, FrameId>,
     results: FxHashMap<(NodeKey, FrameId), V>,
     depth: usize,
-    pub(super) calls_left: usize,
+    pub(super) max_values: usize,
+    /// Calls that are known to return outside data.
+    pub returning: FxHashSet<NodeKey>,
     pub(super) memo: Memo<'a>,
 }
 
@@ -52,11 +55,13 @@ pub struct Evaluator<'p, 'a> {
 #[derive(Default)]
 pub(super) struct Memo<'a> {
     pub arguments: FxHashMap<NodeKey, V>,
-    /// How many callers up from the first function each function is.
+    /// How far up from the first function each function is.
     pub heights: FxHashMap<NodeKey, usize>,
     pub fields: FxHashMap<(V, String), V>,
     pub objects: FxHashMap<(FileId, &'a str), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
+    pub origins: FxHashMap<V, u8>,
+    pub holes: FxHashMap<V, Vec<String>>,
     pub texts: FxHashMap<V, V>,
     pub weights: FxHashMap<V, usize>,
     pub cases: FxHashMap<V, FxHashMap<NodeKey, V>>,
@@ -84,7 +89,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             frame_ids: FxHashMap::default(),
             results: FxHashMap::default(),
             depth: 0,
-            calls_left: MAX_CALLS,
+            max_values: MAX_VALUES,
+            returning: FxHashSet::default(),
             memo: Memo::default(),
         }
     }
@@ -113,7 +119,29 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         })
     }
 
-    pub fn hole(&mut self, at: Node<'a>, from: Vec<V>) -> V {
+    pub fn is_spent(&self) -> bool {
+        self.values.len() > self.max_values
+    }
+
+    /// Whether a value is unknown and has nothing behind it worth keeping.
+    fn is_bare(&self, value: V) -> bool {
+        matches!(&self[value], Value::Hole { at, from, .. } if from.is_empty() && at.expr().entries().is_empty())
+    }
+
+    /// Whether a value plainly holds no outside data.
+    pub fn is_inert(&self, mut value: V) -> bool {
+        while let Value::Via(_, inner) = self[value] {
+            value = inner;
+        }
+        match &self[value] {
+            Value::Hole { from, .. } => from.is_empty(),
+            Value::Object { made, .. } => made.is_none(),
+            other => matches!(other, Value::Nothing | Value::Literal(_) | Value::Module { .. } | Value::Class(_)),
+        }
+    }
+
+    pub fn hole(&mut self, at: Node<'a>, mut from: Vec<V>) -> V {
+        from.retain(|&input| !self.is_inert(input));
         self.add(Value::Hole { at, frame: ROOT, from })
     }
 
@@ -132,7 +160,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     pub fn cases(&mut self, mut cases: Vec<(Node<'a>, V)>, are_users: bool) -> V {
         cases.retain(|&(_, value)| value != NOTHING);
-        if cases.is_empty() { NOTHING } else { self.add(Value::Cases { cases, are_users }) }
+        if cases.is_empty() { NOTHING } else { self.add(Value::Cases { cases: cases.into(), are_users }) }
     }
 
     /// Every recursion over code or values goes through here. `None` past the bound.
@@ -322,17 +350,26 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             return known;
         }
         done.insert(value, NOTHING);
+        // What is unknown in many ways is simply unknown.
         let mapped = self.nested(|this| match this[value].clone() {
             Value::Via(node, inner) => {
                 let inner = this.map_once(inner, operation, done);
-                this.via(node, inner)
+                if this.is_bare(inner) { inner } else { this.via(node, inner) }
             }
             Value::Choice(options) => {
-                let options = options.into_iter().map(|option| this.map_once(option, operation, done)).collect();
+                let mut options: Vec<V> =
+                    options.into_iter().map(|option| this.map_once(option, operation, done)).collect();
+                let first_bare = options.iter().copied().find(|&option| this.is_bare(option));
+                options.retain(|&option| !this.is_bare(option) || Some(option) == first_bare);
                 this.choice(options)
             }
             Value::Cases { cases, are_users } => {
-                let cases = cases.into_iter().map(|(tag, case)| (tag, this.map_once(case, operation, done))).collect();
+                let mut cases: Vec<_> =
+                    cases.iter().map(|&(tag, case)| (tag, this.map_once(case, operation, done))).collect();
+                cases.retain(|&(_, case)| case != NOTHING);
+                if cases.iter().all(|&(_, case)| this.is_bare(case)) {
+                    return cases.first().map_or(NOTHING, |&(_, case)| case);
+                }
                 this.cases(cases, are_users)
             }
             _ => operation(this, value),

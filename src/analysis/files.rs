@@ -1,11 +1,14 @@
 //! Evaluates text that code takes from a file or a setting.
 
+use rustc_hash::FxHashMap;
+
+use super::calls::Need;
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Code, Node};
 use super::value::{Edit, FrameId, V, Value};
 use super::variants::FRAGMENT;
 use crate::catalog::names::NAMES;
-use crate::ir::{Expr, Id};
+use crate::ir::Expr;
 use crate::prompt::placeholders;
 use crate::source::paths;
 use crate::source::words::{self, Word};
@@ -46,7 +49,7 @@ impl<'a> Evaluator<'_, 'a> {
                 self.options(value).into_iter().flat_map(|option| self.patterns(option)).collect()
             }
             Value::Parameter(parameter) => {
-                let arguments = self.arguments_of(parameter);
+                let arguments = self.arguments_of(parameter, Need::Value);
                 self.patterns(arguments)
             }
             Value::Concat(pieces) => pieces.into_iter().take(32).fold(vec![String::new()], |heads, piece| {
@@ -161,7 +164,8 @@ impl<'a> Evaluator<'_, 'a> {
         let last = keys.last().filter(|last| self.reach == Reach::Callers && last.len() > 1 && !last.contains('*'))?;
         let word = Word::of(last.rsplit('-').next().unwrap_or(last));
         let workspace = self.project.workspace;
-        let is_document = |file: &crate::workspace::File| matches!(file.kind, Kind::Data(_));
+        let is_document =
+            |file: &crate::workspace::File| matches!(file.kind, Kind::Data(_)) && !NAMES.is_in_docs(&file.path);
         let mut files = workspace.mentioning_near(word, at.code.path(), MAX_DOCUMENTS, is_document);
         // A key with hyphens is several words in a document.
         if let Some(tail) = words::split(last).last().filter(|tail| files.is_empty() && Word::of(tail) != word) {
@@ -169,10 +173,17 @@ impl<'a> Evaluator<'_, 'a> {
         }
         let mut found: Vec<(usize, Node<'a>)> = Vec::new();
         for top in files.into_iter().filter_map(|file| self.project.top(file)) {
-            values_under(top.node(top.unit.content), &mut Vec::new(), keys, &mut found);
+            let texts = self.project.settings.get(top.file, || {
+                let mut texts = Settings::default();
+                collect_settings(top.node(top.unit.content), &mut Vec::new(), &mut texts);
+                texts
+            });
+            let matched = |above: &[Word]| keys.iter().filter(|key| above.contains(&Word::of(key))).count();
+            found.extend(texts.get(&Word::of(last)).into_iter().flatten().map(|(above, node)| (matched(above), *node)));
         }
-        let is_prose = |text: &str| text.len() >= FRAGMENT && self.project.lexicon.addresses_model(text);
-        found.retain(|(_, node)| node.text().is_some_and(|text| is_prose(text) || names_text_file(text)));
+        found.retain(|(_, node)| {
+            node.text().is_some_and(|text| names_text_file(text) || self.project.lexicon.addresses_model(text))
+        });
         let best = found.iter().map(|&(matched, _)| matched).max()?;
         let cases = found
             .iter()
@@ -185,22 +196,28 @@ impl<'a> Evaluator<'_, 'a> {
 
 pub fn names_text_file(text: &str) -> bool {
     text.len() <= MAX_PATTERN_BYTES
+        && text.contains('.')
         && !text.contains([' ', '\n'])
         && matches!(Kind::of(paths::name_of(text)), Some(Kind::Text | Kind::PromptFile))
 }
 
-/// Collects the values of a document whose last key is that of `keys`, each with how many keys match.
-fn values_under<'a>(node: Node<'a>, above: &mut Vec<Word>, keys: &[&str], found: &mut Vec<(usize, Node<'a>)>) {
-    if let Expr::Choice(ids) | Expr::List(ids) = node.expr() {
-        ids.iter().for_each(|&id| values_under(node.at(id), above, keys, found));
+/// The long texts and the paths in a document, by their last key, each with all the keys above it.
+pub type Settings<'a> = FxHashMap<Word, Vec<(Vec<Word>, Node<'a>)>>;
+
+fn collect_settings<'a>(node: Node<'a>, above: &mut Vec<Word>, settings: &mut Settings<'a>) {
+    match (node.expr(), above.last()) {
+        (Expr::Choice(ids) | Expr::List(ids), _) => {
+            ids.iter().for_each(|&id| collect_settings(node.at(id), above, settings))
+        }
+        (Expr::Text(literal), Some(&key)) if literal.text().len() >= FRAGMENT || names_text_file(literal.text()) => {
+            settings.entry(key).or_default().push((above.clone(), node));
+        }
+        _ => {}
     }
-    for entry in node.expr().entries().iter().filter(|entry| entry.value != Id::NOTHING) {
+    for entry in node.expr().entries() {
         let depth = above.len();
         above.extend(entry.key.as_deref().unwrap_or_default().split('.').map(Word::of));
-        if above.last().copied() == keys.last().map(|key| Word::of(key)) {
-            found.push((keys.iter().filter(|key| above.contains(&Word::of(key))).count(), node.at(entry.value)));
-        }
-        values_under(node.at(entry.value), above, keys, found);
+        collect_settings(node.at(entry.value), above, settings);
         above.truncate(depth);
     }
 }

@@ -32,6 +32,12 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The hole that `node` leaves in a prompt. Its name is made of identifiers alone, never of source text.
     pub fn describe(&mut self, node: Node<'a>, value: V) -> Hole {
+        let settings = self.memo.holes.get(&value).cloned().unwrap_or_else(|| self.settings_behind(value));
+        self.memo.holes.insert(value, settings.clone());
+        Hole { name: name_of(node), location: node.location(), settings }
+    }
+
+    fn settings_behind(&mut self, value: V) -> Vec<String> {
         let mut settings: Vec<String> = Vec::new();
         let (mut pending, mut seen) = (vec![value], FxHashSet::default());
         while let Some(value) = pending.pop().filter(|_| seen.len() < MAX_VALUES_VISITED) {
@@ -48,19 +54,9 @@ impl<'a> Evaluator<'_, 'a> {
                     .filter(|name| !settings.iter().any(|known| known == name))
                     .map(str::to_owned),
             );
-            match self[value] {
-                // What a field is read from says nothing about the field.
-                Value::Via(node, _) if matches!(node.expr(), Expr::Field { .. }) && self.is_unknown_field(value) => {}
-                _ => pending.extend(self.operands(value)),
-            }
+            pending.extend(self.operands(value));
         }
-        Hole { name: name_of(node), location: node.location(), settings }
-    }
-
-    fn is_unknown_field(&self, value: V) -> bool {
-        self.options(value)
-            .iter()
-            .all(|&option| matches!(self[option], Value::Hole { at, .. } if at.callee().is_none()))
+        settings
     }
 
     fn setting_name(&self, node: Node<'a>) -> Option<&'a str> {

@@ -1,5 +1,6 @@
 //! Evaluates fields, subscripts and items.
 
+use super::calls::Need;
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
 use super::value::{FrameId, NOTHING, Origin, V, Value};
@@ -45,7 +46,7 @@ impl<'a> Evaluator<'_, 'a> {
         match self[base].clone() {
             Value::Module { .. } => self.module_member(base, name, at),
             Value::Parameter(parameter) => {
-                let arguments = self.arguments_of(parameter);
+                let arguments = self.arguments_of(parameter, Need::Field);
                 let passed = self.field(arguments, name, at);
                 // The callers may be out of sight, but the declared type says where else to look.
                 let object =
@@ -219,7 +220,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     pub(super) fn index(&mut self, base: V, key: V, at: Node<'a>) -> V {
         let key = self.map(key, &mut |this, key| {
-            if let Value::Parameter(node) = this[key] { this.arguments_of(node) } else { key }
+            if let Value::Parameter(node) = this[key] { this.arguments_of(node, Need::Field) } else { key }
         });
         let item = self.map(key, &mut |this, key| match this.literal(key) {
             Some(Expr::Text(literal)) => this.field(base, literal.text(), at),
@@ -268,7 +269,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Value::Record(node, frame) => this.entries_of(node, frame),
             Value::Parameter(parameter) => {
-                let arguments = this.arguments_of(parameter);
+                let arguments = this.arguments_of(parameter, Need::Item);
                 this.unknown_entry(arguments, at)
             }
             Value::Object { .. } | Value::Validated(..) => base,

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::files::Settings;
 use super::node::{Class, Code, Node, NodeKey};
 use crate::catalog::lexicon::Lexicon;
 use crate::ir::{Expr, FunctionKind};
@@ -49,6 +50,7 @@ pub struct Project<'a> {
     pub(super) user_literals: Cache<(FileId, Part), FxHashSet<NodeKey>>,
     pub(super) browser_entries: Cache<FileId, Option<Location>>,
     pub(super) page_scripts: Cache<(), Vec<(FileId, Location)>>,
+    pub(super) settings: Cache<FileId, Settings<'a>>,
     pub(super) methods: Cache<(&'a str, &'a str, &'a str), Vec<Node<'a>>>,
 }
 
@@ -66,6 +68,7 @@ impl<'a> Project<'a> {
             user_literals: Cache::default(),
             browser_entries: Cache::default(),
             page_scripts: Cache::default(),
+            settings: Cache::default(),
             methods: Cache::default(),
         }
     }

@@ -138,7 +138,7 @@ impl<'a> Renderer<'_, '_, 'a> {
             }
             Value::Concat(pieces) => Form::Sequence(self.with_separator(None, |this| this.each(pieces))),
             Value::Choice(options) => Form::Alternatives(self.each(options)),
-            Value::Cases { cases, are_users } => return self.cases(value, cases, are_users),
+            Value::Cases { cases, are_users } => return self.cases(value, &cases, are_users),
             Value::List(items) if self.separator.is_some() => {
                 Form::Sequence(items.into_iter().flat_map(|item| self.item(item)).collect())
             }
@@ -157,7 +157,7 @@ impl<'a> Renderer<'_, '_, 'a> {
         self.form(form)
     }
 
-    fn cases(&mut self, value: V, cases: Vec<(Node<'a>, V)>, are_users: bool) -> usize {
+    fn cases(&mut self, value: V, cases: &[(Node<'a>, V)], are_users: bool) -> usize {
         let outer_start = self.trail_start;
         if are_users {
             self.trail_start = self.trail.len();
@@ -169,7 +169,7 @@ impl<'a> Renderer<'_, '_, 'a> {
                 if cases.len() > MAX_ALTERNATIVES {
                     self.evaluator.cut_short.get_or_insert(self.trail[0]);
                 }
-                let alternatives = self.each(cases.into_iter().take(MAX_ALTERNATIVES).map(|(_, case)| case).collect());
+                let alternatives = self.each(cases.iter().take(MAX_ALTERNATIVES).map(|&(_, case)| case).collect());
                 self.form(Form::Alternatives(alternatives))
             }
         };

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Code, Node};
 use super::project::Project;
+use super::variants::FRAGMENT;
 use crate::catalog::models::{Arg, Role};
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Id};
@@ -73,7 +74,7 @@ pub fn message<'a>(node: Node<'a>, is_role: &dyn Fn(Node<'a>) -> bool) -> Option
             let mut rest = node.positional().skip_while(|&arg| !is_role(arg)).skip(1);
             rest.next()
                 .filter(is_content)
-                .filter(|_| node.positional().count() <= 4 && NAMES.message_words.in_name(name))
+                .filter(|_| node.positional().count() <= 4 && (name.is_empty() || NAMES.message_words.in_name(name)))
         }
         _ => None,
     }
@@ -122,6 +123,10 @@ pub fn is_user_role(node: Node) -> bool {
 
 impl<'a> Project<'a> {
     pub fn system_sites(&self, code: Code<'a>) -> Vec<Site<'a>> {
+        // Translations and the data of documentation only speak about prompts.
+        if self.language(code).is_none() && code.module.format.is_none() && NAMES.is_in_docs(code.path()) {
+            return Vec::new();
+        }
         let mut sites = self.modelled_sites(code);
         let modelled: FxHashSet<Id> = sites.iter().map(|site| site.node.id).collect();
         for node in code.nodes().filter(|node| !modelled.contains(&node.id)) {
@@ -189,7 +194,7 @@ impl<'a> Project<'a> {
             let (text, evidence) = if NAMES.says_system_prompt(key) {
                 (Some(value), if is_code { Evidence::Keyword } else { Evidence::Name })
             } else if NAMES.is_system_key(key) && !is_code {
-                (Some(value), Evidence::Name)
+                (Some(value).filter(|value| value.text().is_none_or(|text| text.len() >= FRAGMENT)), Evidence::Name)
             } else if NAMES.is_system_key(key) {
                 (node.entry(|key| NAMES.request_keys.has(key)).map(|_| value), Evidence::Message)
             } else {

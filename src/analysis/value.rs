@@ -1,5 +1,7 @@
 //! What an expression evaluates to. Values live in their [`Evaluator`](super::evaluator::Evaluator).
 
+use std::rc::Rc;
+
 use super::node::{Class, Node};
 use crate::ir::Placeholders;
 use crate::workspace::FileId;
@@ -27,7 +29,7 @@ pub enum Value<'a> {
     Choice(Vec<V>),
     /// Different things, each with the call, entry or class that selects it.
     Cases {
-        cases: Vec<(Node<'a>, V)>,
+        cases: Rc<[(Node<'a>, V)]>,
         are_users: bool,
     },
     Edit {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::calls::Need;
 use super::evaluator::Evaluator;
 use super::files::names_text_file;
 use super::node::{Node, NodeKey};
@@ -25,7 +26,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
         self.memo.texts.insert(value, NOTHING);
         let text = match self[value] {
-            Value::Parameter(parameter) => self.arguments_of(parameter),
+            Value::Parameter(parameter) => self.arguments_of(parameter, Need::Value),
             Value::Function { node, .. } => self.apply(value, None, None, node),
             Value::Record(node, frame) => match node.entry(|key| NAMES.content_keys.has(key)) {
                 _ if has_other_role(node) || node.values().next().is_none() => NOTHING,
@@ -130,9 +131,8 @@ impl<'a> Evaluator<'_, 'a> {
                 .map(|cases| (cases, self[cases].clone()))
             {
                 Some((id, Value::Cases { cases, .. })) if seen.insert(id) => {
-                    pending.extend(
-                        cases.into_iter().rev().map(|(tag, case)| (case, [&selection[..], &[tag.key()]].concat())),
-                    );
+                    pending
+                        .extend(cases.iter().rev().map(|&(tag, case)| (case, [&selection[..], &[tag.key()]].concat())));
                 }
                 // These cases have each been taken by way of another caller.
                 Some((id, _)) if self.weight(id) == whole => {}

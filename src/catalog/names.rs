@@ -56,7 +56,7 @@ pub struct Names {
     text_words: NameSet,
     other_systems: NameSet,
     not_text_words: NameSet,
-    pub doc_folders: NameSet,
+    doc_folders: NameSet,
     pub fixed_types: NameSet,
     pub constraints: NameSet,
     pub context_parameters: NameSet,
@@ -131,6 +131,10 @@ impl Names {
             !self.other_systems.has(before) && (ends_name || near_prompt || is_constant)
         };
         words.iter().enumerate().any(says_so) && !self.not_text_words.has(word(words.len().checked_sub(1)))
+    }
+
+    pub fn is_in_docs(&self, path: &str) -> bool {
+        path.rsplit('/').skip(1).any(|folder| self.doc_folders.has(folder))
     }
 
     /// Whether a key is just the word for the system role.

@@ -1,7 +1,8 @@
 use rayon::prelude::*;
 
 use super::config_file::{Reporter, has_settings};
-use super::{Facts, Finding};
+use super::{Facts, Finding, Severity, flow};
+use crate::analysis::Sink;
 use crate::error::Result;
 use crate::ir::Data;
 use crate::schema::{self, FileSet, Violation, compact_size, heading};
@@ -9,7 +10,19 @@ use crate::syntax::formats;
 
 const REPORTER: Reporter = Reporter { rule: "invalid-context" };
 
+const COPIED: &str =
+    "A request's data is copied into the context object with no validation, so a user can set its rules and flags.";
+const COPIED_HELP: &str =
+    "Build the object in code from the fields that you need, or validate the request against the context schema first.";
+
 pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
+    let copied = facts.flows.iter().filter(|flow| flow.sink == Sink::Context);
+    let mut findings = flow::findings(copied, REPORTER.rule, Severity::Error, |_| (COPIED.into(), COPIED_HELP));
+    findings.extend(against_schema(facts)?);
+    Ok(findings)
+}
+
+fn against_schema(facts: &Facts) -> Result<Vec<Finding>> {
     let (workspace, Some(settings)) = (facts.workspace, &facts.config.context) else { return Ok(Vec::new()) };
     let schema = schema::configured(workspace, &settings.schema)?;
     let check_context = |context: &Data| {

@@ -20,7 +20,11 @@ pub fn admits_file(models: &Models, kind: Kind, source: &Arc<Source>, text: &str
             names_system(text, words)
                 || !models.anchors_in(text, Setting { family: language.family(), words }).is_empty()
         }
-        Kind::Data(_) => NAMES.may_name_system(text, false) || formats::read(source).is_some(),
+        Kind::Data(_) => {
+            (!NAMES.is_in_docs(&source.path) && NAMES.may_name_system(text, false))
+                || is_named_system_prompt(&source.path)
+                || formats::read(source).is_some()
+        }
         Kind::PromptFile => true,
         Kind::Text => is_named_system_prompt(&source.path),
     }
@@ -34,7 +38,7 @@ pub fn is_named_system_prompt(path: &str) -> bool {
         || (NAMES.says_system_prompt(paths::name_of(folder)) && !stem.eq_ignore_ascii_case("readme"))
         || (in_prompt_folder
             && NAMES.says_system_prompt(&format!("{}_{}_prompt", paths::name_of(folder), paths::stem_of(path))));
-    says_so && !folder.split('/').any(|name| NAMES.doc_folders.has(name))
+    says_so && !NAMES.is_in_docs(path)
 }
 
 fn names_system(text: &str, words: &Words) -> bool {

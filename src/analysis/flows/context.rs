@@ -1,5 +1,6 @@
 //! Context objects that code builds and hands to a model call.
 
+use super::super::calls::Need;
 use super::super::evaluator::{Evaluator, ROOT, Reach};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
@@ -62,7 +63,7 @@ impl<'a> Reader<'_, 'a> {
         while let Some(option) = pending.pop().filter(|_| self.budget > 0) {
             self.budget -= 1;
             if let Value::Parameter(parameter) = self.evaluator[option] {
-                let arguments = self.evaluator.arguments_of(parameter);
+                let arguments = self.evaluator.arguments_of(parameter, Need::Value);
                 pending.extend(self.evaluator.options(arguments));
             } else {
                 found.push(option);

@@ -59,6 +59,7 @@ pub fn search_unit<'a>(project: &Project<'a>, code: Code<'a>) -> (Vec<Flow>, Vec
         let mut seen = FxHashSet::default();
         while let Some((start, height)) = pending.pop() {
             let mut search = Search::new(project, origins);
+            search.evaluator.returning.clone_from(&seen);
             let mut next = search.from(&start, height < MAX_RETURNS);
             flows.append(&mut search.flows);
             // A call that is a source in its own right is a start of its own unit.

@@ -67,11 +67,14 @@ impl<'a> Evaluator<'_, 'a> {
                     continue;
                 }
                 Value::Cases { cases, are_users: true } if cases.len() > 1 => {
-                    cases.into_iter().map(|(call, case)| (case, Some(call))).collect()
+                    cases.iter().map(|&(call, case)| (case, Some(call))).collect()
                 }
                 _ => self.inputs(value, past_checks).into_iter().map(|input| (input, handed_over)).collect(),
             };
             for (input, handed_over) in inputs {
+                if !self.holds(input, wanted) {
+                    continue;
+                }
                 if let std::collections::hash_map::Entry::Vacant(unseen) = came_from.entry(input) {
                     unseen.insert(Some(value));
                     pending.push_back((input, handed_over));
@@ -82,6 +85,22 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     pub fn holds(&mut self, value: V, wanted: &[Origin]) -> bool {
-        !self.trails(value, wanted, true).is_empty()
+        let origins = self.origins(value);
+        wanted.iter().any(|&origin| origins & 1 << origin as u8 != 0)
+    }
+
+    /// The origins of the outside data in a value, as one bit each.
+    pub fn origins(&mut self, value: V) -> u8 {
+        if let Value::Source(_, origin) = self[value] {
+            return 1 << origin as u8;
+        }
+        if let Some(&known) = self.memo.origins.get(&value) {
+            return known;
+        }
+        self.memo.origins.insert(value, 0);
+        let origins =
+            self.nested(|this| this.inputs(value, true).into_iter().fold(0, |all, input| all | this.origins(input)));
+        self.memo.origins.insert(value, origins.unwrap_or(0));
+        origins.unwrap_or(0)
     }
 }
