@@ -163,7 +163,7 @@ impl<'a> Evaluator<'_, 'a> {
             return NOTHING;
         };
         let result = self.eval(node.at(definition.result), frame);
-        let is_opaque = self.options(result).iter().all(|&option| matches!(self[option], Value::Hole { .. }));
+        let is_opaque = self.each_option(result).all(|option| matches!(self[option], Value::Hole { .. }));
         match definition
             .result_type
             .as_deref()

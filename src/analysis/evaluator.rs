@@ -323,18 +323,24 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// All that a value may be, without regard to how it got here.
     pub fn options(&self, value: V) -> Vec<V> {
-        let (mut options, mut pending, mut seen) = (Vec::new(), vec![value], FxHashSet::default());
-        while let Some(value) = pending.pop() {
-            match &self[value] {
-                Value::Via(_, inner) => pending.push(*inner),
-                Value::Nothing => {}
-                _ if !seen.insert(value) => {}
-                Value::Choice(inner) => pending.extend(inner.iter().rev()),
-                Value::Cases { cases, .. } => pending.extend(cases.iter().rev().map(|&(_, inner)| inner)),
-                _ => options.push(value),
+        self.each_option(value).collect()
+    }
+
+    pub fn each_option(&self, value: V) -> impl Iterator<Item = V> {
+        let (mut first, mut pending, mut seen) = (Some(value), Vec::new(), FxHashSet::default());
+        std::iter::from_fn(move || {
+            while let Some(value) = first.take().or_else(|| pending.pop()) {
+                match &self[value] {
+                    Value::Via(_, inner) => first = Some(*inner),
+                    Value::Nothing => {}
+                    _ if !(pending.is_empty() && seen.is_empty()) && !seen.insert(value) => {}
+                    Value::Choice(inner) => pending.extend(inner.iter().rev()),
+                    Value::Cases { cases, .. } => pending.extend(cases.iter().rev().map(|&(_, inner)| inner)),
+                    _ => return Some(value),
+                }
             }
-        }
-        options
+            None
+        })
     }
 
     /// Applies an operation to each thing that a value may be, and keeps the value's shape.

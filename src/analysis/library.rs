@@ -124,14 +124,9 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The one text that a value is, if it is written out.
     pub fn fixed_text(&self, value: V) -> Option<&'a str> {
-        match self.options(value)[..] {
-            [only] => {
-                if let Some(Expr::Text(literal)) = self.literal(only) {
-                    Some(literal.text())
-                } else {
-                    None
-                }
-            }
+        let mut options = self.each_option(value);
+        match (self.literal(options.next()?)?, options.next()) {
+            (Expr::Text(literal), None) => Some(literal.text()),
             _ => None,
         }
     }

@@ -19,9 +19,8 @@ impl<'a> Evaluator<'_, 'a> {
         if self.project.is_field_with_role(node, Role::OutputField) && !self.holds(base_value, &[Origin::ModelOutput]) {
             return self.add(Value::Source(node, Origin::ModelOutput));
         }
-        let is_imported = matches!(base.expr(), Expr::Import(_));
-        let is_data = self.options(base_value).iter().all(|&option| !matches!(self[option], Value::Module { .. }));
-        if is_imported && is_data && name == DEFAULT_EXPORT {
+        let is_data = matches!(base.expr(), Expr::Import(_)) && !matches!(self[base_value], Value::Module { .. });
+        if is_data && name == DEFAULT_EXPORT {
             return base_value;
         }
         let value = self.field(base_value, name, node);
@@ -227,7 +226,7 @@ impl<'a> Evaluator<'_, 'a> {
             Some(&Expr::Number(position)) => this.item(base, position, at),
             _ => this.unknown_entry(base, at),
         });
-        if item == NOTHING { self.unknown_entry(base, at) } else { item }
+        if key == NOTHING { self.unknown_entry(base, at) } else { item }
     }
 
     /// The same value for each key that is not known, so that a table is read only once.
