@@ -40,6 +40,8 @@ pub struct Evaluator<'p, 'a> {
     pub cut_short: Option<Node<'a>>,
     /// Files that the code loads, but that cannot be read.
     pub unreadable: Vec<FileId>,
+    /// The variables and parameters whose text has been written into a prompt.
+    pub written: Vec<NodeKey>,
     values: Vec<Value<'a>>,
     frames: Vec<Frame<'a>>,
     frame_ids: FxHashMap<FrameKey, FrameId>,
@@ -51,13 +53,26 @@ pub struct Evaluator<'p, 'a> {
     pub(super) memo: Memo<'a>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Step {
+    Field(u64),
+    Item(usize),
+    Element,
+}
+
+/// Where the results of an operation are kept while it is applied to the parts of a value.
+enum Done {
+    Own(FxHashMap<V, V>),
+    Shared(Step),
+}
+
 /// What has been worked out about values, to keep the work linear and to end cycles.
 #[derive(Default)]
 pub(super) struct Memo<'a> {
     pub arguments: FxHashMap<NodeKey, V>,
     /// How far up from the first function each function is.
     pub heights: FxHashMap<NodeKey, usize>,
-    pub fields: FxHashMap<(V, String), V>,
+    steps: FxHashMap<Step, FxHashMap<V, V>>,
     pub objects: FxHashMap<(FileId, &'a str), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
     pub origins: FxHashMap<V, u8>,
@@ -84,6 +99,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             tools: FxHashMap::default(),
             cut_short: None,
             unreadable: Vec::new(),
+            written: Vec::new(),
             values: vec![Value::Nothing],
             frames: vec![root],
             frame_ids: FxHashMap::default(),
@@ -235,7 +251,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
                 let args = args.iter().map(|arg| (arg.key.as_deref(), self.eval(node.at(arg.value), frame))).collect();
                 Value::Edit { text: self.eval(node.at(*template), frame), edit: Edit::Fill(*style, args) }
             }
-            Expr::List(ids) => Value::List(self.eval_each(node, ids, frame)),
+            Expr::List(ids) => Value::List(ids.iter().map(|&id| self.item_of_list(node.at(id), frame)).collect()),
             Expr::Spread(inner) => Value::Splice(self.eval(node.at(*inner), frame)),
             Expr::Record { .. } => Value::Record(node, frame),
             Expr::Choice(ids) => {
@@ -274,6 +290,16 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             Expr::Test(_) | Expr::Checked(_) | Expr::Unknown(_) => return self.hole(node, Vec::new()),
         };
         self.add(value)
+    }
+
+    /// Often only one item of a tuple is wanted, and the others may take much work.
+    fn item_of_list(&mut self, item: Node<'a>, frame: FrameId) -> V {
+        let can_wait = self.reach == Reach::Callers && matches!(item.expr(), Expr::Variable { .. } | Expr::Call { .. });
+        if can_wait { self.add(Value::Later(item, frame)) } else { self.eval(item, frame) }
+    }
+
+    pub fn now(&mut self, value: V) -> V {
+        if let Value::Later(node, frame) = self[value] { self.eval(node, frame) } else { value }
     }
 
     /// Texts end to end, or lists end to end.
@@ -345,17 +371,25 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// Applies an operation to each thing that a value may be, and keeps the value's shape.
     pub fn map(&mut self, value: V, operation: &mut dyn FnMut(&mut Self, V) -> V) -> V {
-        self.map_once(value, operation, &mut FxHashMap::default())
+        self.map_once(value, operation, &mut Done::Own(FxHashMap::default()))
     }
 
-    fn map_once(&mut self, value: V, operation: &mut dyn FnMut(&mut Self, V) -> V, done: &mut FxHashMap<V, V>) -> V {
+    /// The same for a step into a value, which is worked out only once for each part of it.
+    pub fn step(&mut self, value: V, step: Step, operation: &mut dyn FnMut(&mut Self, V) -> V) -> V {
+        self.map_once(value, operation, &mut Done::Shared(step))
+    }
+
+    fn map_once(&mut self, value: V, operation: &mut dyn FnMut(&mut Self, V) -> V, done: &mut Done) -> V {
         if value == NOTHING {
             return NOTHING;
         }
-        if let Some(&known) = done.get(&value) {
+        if let Some(&known) = self.results_of(done).get(&value) {
             return known;
         }
-        done.insert(value, NOTHING);
+        if self.values.len() > 2 * self.max_values {
+            return self.place_of(value).map_or(NOTHING, |at| self.give_up(at));
+        }
+        self.results_of(done).insert(value, NOTHING);
         // What is unknown in many ways is simply unknown.
         let mapped = self.nested(|this| match this[value].clone() {
             Value::Via(node, inner) => {
@@ -380,7 +414,14 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             }
             _ => operation(this, value),
         });
-        done.insert(value, mapped.unwrap_or(NOTHING));
+        self.results_of(done).insert(value, mapped.unwrap_or(NOTHING));
         mapped.unwrap_or(NOTHING)
+    }
+
+    fn results_of<'d>(&'d mut self, done: &'d mut Done) -> &'d mut FxHashMap<V, V> {
+        match done {
+            Done::Own(results) => results,
+            Done::Shared(step) => self.memo.steps.entry(*step).or_default(),
+        }
     }
 }

@@ -137,8 +137,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// A field of a settings object that is filled at run time, as the project's config fills it.
     pub(super) fn or_configured(&mut self, value: V, at: Node<'a>) -> V {
-        let is_unknown =
-            |option: V| matches!(self[option], Value::Hole { .. }) || self.fixed_text(option) == Some("");
+        let is_unknown = |option: V| matches!(self[option], Value::Hole { .. }) || self.fixed_text(option) == Some("");
         if self.reach < Reach::Callers || !self.each_option(value).all(is_unknown) {
             return value;
         }

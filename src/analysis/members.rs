@@ -1,7 +1,11 @@
 //! Evaluates fields, subscripts and items.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::calls::Need;
-use super::evaluator::{Evaluator, ROOT, Reach};
+use super::evaluator::{Evaluator, ROOT, Reach, Step};
 use super::node::{Class, Node};
 use super::value::{FrameId, NOTHING, Origin, V, Value};
 use super::variants::has_other_role;
@@ -29,16 +33,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     pub fn field(&mut self, base: V, name: &str, at: Node<'a>) -> V {
-        self.map(base, &mut |this, base| {
-            let key = (base, name.to_owned());
-            if let Some(&known) = this.memo.fields.get(&key) {
-                return known;
-            }
-            this.memo.fields.insert(key.clone(), NOTHING);
-            let value = this.field_of(base, name, at);
-            this.memo.fields.insert(key, value);
-            value
-        })
+        self.step(base, Step::Field(FxBuildHasher.hash_one(name)), &mut |this, base| this.field_of(base, name, at))
     }
 
     fn field_of(&mut self, base: V, name: &str, at: Node<'a>) -> V {
@@ -223,28 +218,16 @@ impl<'a> Evaluator<'_, 'a> {
         });
         let item = self.map(key, &mut |this, key| match this.literal(key) {
             Some(Expr::Text(literal)) => this.field(base, literal.text(), at),
-            Some(&Expr::Number(position)) => this.item(base, position, at),
-            _ => this.unknown_entry(base, at),
+            Some(&Expr::Number(position)) if position >= 0.0 => this.item(base, position, at),
+            _ => this.element(base, at),
         });
-        if key == NOTHING { self.unknown_entry(base, at) } else { item }
-    }
-
-    /// The same value for each key that is not known, so that a table is read only once.
-    fn unknown_entry(&mut self, base: V, at: Node<'a>) -> V {
-        if let Some(&known) = self.memo.fields.get(&(base, String::new())) {
-            return known;
-        }
-        let element = self.element(base, at);
-        self.memo.fields.insert((base, String::new()), element);
-        element
+        if key == NOTHING { self.element(base, at) } else { item }
     }
 
     fn item(&mut self, base: V, position: f64, at: Node<'a>) -> V {
-        self.map(base, &mut |this, base| match &this[base] {
-            Value::List(items)
-                if position >= 0.0 && items.iter().all(|&item| !matches!(this[item], Value::Splice(_))) =>
-            {
-                items.get(position as usize).or(items.last()).copied().unwrap_or(NOTHING)
+        self.step(base, Step::Item(position as usize), &mut |this, base| match &this[base] {
+            Value::List(items) if items.iter().all(|&item| !matches!(this[item], Value::Splice(_))) => {
+                items.get(position as usize).copied().map_or(NOTHING, |item| this.now(item))
             }
             Value::List(_) | Value::Parameter(_) => this.element(base, at),
             Value::Hole { .. } | Value::Source(..) => this.hole(at, vec![base]),
@@ -254,14 +237,15 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     pub(super) fn element(&mut self, base: V, at: Node<'a>) -> V {
-        self.map(base, &mut |this, base| match this[base].clone() {
+        self.step(base, Step::Element, &mut |this, base| match this[base].clone() {
             Value::List(items) => {
                 let mut cases = Vec::new();
                 for item in items {
+                    let item = this.now(item);
                     let tag = this.place_of(item).unwrap_or(at);
                     cases.push((
                         tag,
-                        if let Value::Splice(inner) = this[item] { this.unknown_entry(inner, at) } else { item },
+                        if let Value::Splice(inner) = this[item] { this.element(inner, at) } else { item },
                     ));
                 }
                 this.cases(cases, false)
@@ -269,7 +253,7 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Record(node, frame) => this.entries_of(node, frame),
             Value::Parameter(parameter) => {
                 let arguments = this.arguments_of(parameter, Need::Item);
-                this.unknown_entry(arguments, at)
+                this.element(arguments, at)
             }
             Value::Object { .. } | Value::Validated(..) => base,
             // A slice of a text.
@@ -283,10 +267,8 @@ impl<'a> Evaluator<'_, 'a> {
         let mut cases = Vec::new();
         for node in record.values() {
             let value = self.eval(node, frame);
-            cases.push((
-                node,
-                if let Value::Splice(inner) = self[value] { self.unknown_entry(inner, record) } else { value },
-            ));
+            cases
+                .push((node, if let Value::Splice(inner) = self[value] { self.element(inner, record) } else { value }));
         }
         self.cases(cases, false)
     }

@@ -23,7 +23,7 @@ mod variants;
 use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::lexicon::Lexicon;
 use crate::ir::Data;
@@ -32,7 +32,7 @@ use crate::source::Location;
 use crate::workspace::{FileId, Workspace};
 use evaluator::{Evaluator, Reach};
 use extract::Candidate;
-use node::Code;
+use node::{Code, NodeKey};
 use project::Project;
 use sites::{Evidence, Site};
 
@@ -62,11 +62,16 @@ pub struct Analysis {
 struct Found<'a> {
     analysis: Analysis,
     candidates: Vec<Candidate<'a>>,
+    /// Sites that only a name vouches for. They wait until it is known what the others take in.
+    named: Vec<Site<'a>>,
+    written: Vec<NodeKey>,
 }
 
 impl Found<'_> {
     fn merged(mut self, other: Self) -> Self {
         self.candidates.extend(other.candidates);
+        self.named.extend(other.named);
+        self.written.extend(other.written);
         let (own, other) = (&mut self.analysis, other.analysis);
         own.unresolved.extend(other.unresolved);
         own.flows.extend(other.flows);
@@ -95,7 +100,11 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
         found
     };
     let files = workspace.under("").into_par_iter().with_max_len(16);
-    let Found { mut analysis, candidates } = files.map(in_file).reduce(Found::default, Found::merged);
+    let mut found = files.map(in_file).reduce(Found::default, Found::merged);
+    let written: FxHashSet<NodeKey> = found.written.drain(..).collect();
+    let mut named = std::mem::take(&mut found.named);
+    named.retain(|site| !site.texts.iter().all(|text| written.contains(&text.behind_variables().key())));
+    let Found { mut analysis, candidates, .. } = found.merged(at_sites(&project, &named));
 
     let candidates = project.merge(candidates);
     let mut sharers: FxHashMap<Location, usize> = FxHashMap::default();
@@ -123,7 +132,9 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
 
 fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
     let sites = project.system_sites(code);
-    let mut found = sites.par_iter().map(|site| at_site(project, site)).reduce(Found::default, Found::merged);
+    let has_sites = !sites.is_empty();
+    let (named, traced): (Vec<Site>, Vec<Site>) = sites.into_iter().partition(|site| site.evidence == Evidence::Name);
+    let mut found = Found { named, ..at_sites(project, &traced) };
     if project.language(code).is_some() {
         let ((searched, tools), (contexts, copied)) =
             (flows::search_unit(project, code), flows::contexts_in(project, code));
@@ -131,11 +142,15 @@ fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
         found.analysis.tools = [tools, flows::executors_in(project, code)].concat();
         found.analysis.contexts = contexts;
     }
-    if !sites.is_empty() {
+    if has_sites {
         found.analysis.syntax_errors.extend(code.unit.syntax_error.map(|span| code.module.source.at(span)));
         found.analysis.cut_short.extend(code.unit.too_deep.map(|span| code.module.source.at(span)));
     }
     found
+}
+
+fn at_sites<'a>(project: &Project<'a>, sites: &[Site<'a>]) -> Found<'a> {
+    sites.par_iter().map(|site| at_site(project, site)).reduce(Found::default, Found::merged)
 }
 
 fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
@@ -155,5 +170,6 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     if site.evidence == Evidence::Role || !candidates.is_empty() {
         analysis.cut_short.extend(evaluator.cut_short.map(|_| site.location.clone()));
     }
-    Found { analysis, candidates }
+    let written = if candidates.is_empty() { Vec::new() } else { evaluator.written };
+    Found { analysis, candidates, named: Vec::new(), written }
 }

@@ -131,6 +131,9 @@ impl<'a> Renderer<'_, '_, 'a> {
             Value::Glue(node, text) => return self.glue(node, text),
             Value::Via(node, _) if self.evaluator.weight(value) == 0 => return self.hole(node, value),
             Value::Via(node, inner) => {
+                self.evaluator
+                    .written
+                    .extend(Some(node.behind_variables()).filter(|node| node.as_parameter().is_none()).map(Node::key));
                 self.trail.push(node);
                 let form = self.value(inner);
                 self.trail.pop();
@@ -149,7 +152,10 @@ impl<'a> Renderer<'_, '_, 'a> {
             Value::Edit { text, edit } => return self.edited(value, text, edit),
             Value::Hole { at, .. } | Value::Source(at, _) => return self.hole(at, value),
             Value::Checked(_) => return self.hole(self.trail[self.trail.len() - 1], value),
-            _ => {
+            other => {
+                if let Value::Parameter(parameter) = other {
+                    self.evaluator.written.push(parameter.key());
+                }
                 let operands = self.evaluator.operands(value);
                 Form::Sequence(self.each(operands))
             }

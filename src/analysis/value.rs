@@ -23,6 +23,8 @@ pub enum Value<'a> {
     Glue(Node<'a>, &'static str),
     Concat(Vec<V>),
     List(Vec<V>),
+    /// An item of a list that has not been evaluated yet.
+    Later(Node<'a>, FrameId),
     /// The items of a list, as items of the list around it.
     Splice(V),
     /// Forms of one thing, as the branches of an `if` give.

@@ -27,6 +27,7 @@ impl<'a> Evaluator<'_, 'a> {
         self.memo.texts.insert(value, NOTHING);
         let text = match self[value] {
             Value::Parameter(parameter) => self.arguments_of(parameter, Need::Value),
+            Value::Later(..) => self.now(value),
             Value::Function { node, .. } => self.apply(value, None, None, node),
             Value::Record(node, frame) => match node.entry(|key| NAMES.content_keys.has(key)) {
                 _ if has_other_role(node) || node.values().next().is_none() => NOTHING,

@@ -73,6 +73,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn data(&mut self, value: V, at: Node<'a>) -> Data {
+        let value = self.evaluator.now(value);
         let options = self.evaluator.options(value);
         let only = options.first().copied().filter(|_| options.len() == 1 && self.budget > 0);
         self.budget = self.budget.saturating_sub(1);
