@@ -1,9 +1,9 @@
 //! Evaluates calls of the project's own functions, and their parameters.
 
-use super::evaluator::{Evaluator, ROOT, Reach};
+use super::evaluator::{Evaluator, ROOT, Reach, Step};
 use super::node::{Class, Node};
 use super::value::{Frame, FrameId, NOTHING, V, Value};
-use crate::catalog::models::Role;
+use crate::catalog::models::{Entry, Role};
 use crate::ir::{Expr, Function, ParameterKind};
 use crate::syntax::DEFAULT_EXPORT;
 
@@ -12,8 +12,6 @@ pub const MAX_CALL_DEPTH: usize = 12;
 /// How many wrappers a parameter is followed up through.
 pub const MAX_WRAPPERS: usize = 8;
 const VALUES_PER_CALLER: usize = 200;
-/// In a search for flows, how deeply calls are followed that neither take nor return outside data.
-const MAX_IDLE_DEPTH: usize = 2;
 
 /// Why the callers of a function are visited. The further from the text itself, the more of
 /// [`MAX_WRAPPERS`] a visit uses up, since objects and lists are mostly data that lead everywhere.
@@ -30,6 +28,36 @@ impl<'a> Evaluator<'_, 'a> {
         if let Some(value) = self.modelled_first(node, frame, &entries) {
             return value;
         }
+        if !self.follows_every_call && self.is_idle(node, frame) {
+            return self.library_call(node, frame, &entries);
+        }
+        self.follow(node, frame, &entries)
+    }
+
+    /// Whether a call neither takes nor returns outside data.
+    fn is_idle(&mut self, call: Node<'a>, frame: FrameId) -> bool {
+        !self.returning.contains(&call.key())
+            && call.values().chain(call.receiver()).all(|input| {
+                let input = self.eval(input, frame);
+                self.origins(input) == 0
+            })
+    }
+
+    /// An idle call is followed after all once a method is called on its result.
+    fn followed(&mut self, value: V) -> V {
+        if self.follows_every_call {
+            return value;
+        }
+        self.step(value, Step::Follow, &mut |this, value| match this[value] {
+            Value::Hole { at, frame, .. } if matches!(at.expr(), Expr::Call { .. }) && this.is_inert(value) => {
+                let result = this.follow(at, frame, &this.project.matches(at, |_| true));
+                if this.place_of(result).is_some_and(|place| place.key() == at.key()) { result } else { this.followed(result) }
+            }
+            _ => value,
+        })
+    }
+
+    fn follow(&mut self, node: Node<'a>, frame: FrameId, entries: &[&'a Entry]) -> V {
         let callee = self.callee(node, frame, entries.iter().any(|entry| entry.is_builtin_operation()));
         let mut is_known = false;
         let result = self.map(callee, &mut |this, target| match this[target] {
@@ -42,7 +70,7 @@ impl<'a> Evaluator<'_, 'a> {
                 this.add(Value::Object { class, made: Some((node, frame)) })
             }),
         });
-        let result = if is_known && result != NOTHING { result } else { self.library_call(node, frame, &entries) };
+        let result = if is_known && result != NOTHING { result } else { self.library_call(node, frame, entries) };
         self.or_loaded_by_name(result, node, frame)
     }
 
@@ -62,6 +90,7 @@ impl<'a> Evaluator<'_, 'a> {
         let Some(callee) = call.callee() else { return NOTHING };
         let Expr::Field { base, name } = callee.expr() else {
             let value = self.eval(callee, frame);
+ let value = self.followed(value);
             return self.map(value, &mut |this, value| match this[value] {
                 Value::Module { .. } => this.module_member(value, DEFAULT_EXPORT, callee),
                 Value::Parameter(parameter) => this.arguments_of(parameter, Need::Field),
@@ -69,6 +98,7 @@ impl<'a> Evaluator<'_, 'a> {
             });
         };
         let receiver = self.eval(call.at(*base), frame);
+        let receiver = self.followed(receiver);
         let this_of_super = matches!(call.at(*base).expr(), Expr::Super).then(|| self.own_object(frame)).flatten();
         self.map(receiver, &mut |this, receiver| match this[receiver] {
             Value::Parameter(parameter) => match this.typed_object(parameter) {
@@ -138,22 +168,11 @@ impl<'a> Evaluator<'_, 'a> {
             return None;
         }
         let depth = self.frame(caller).depth + 1;
-        if self.reach < Reach::Callers && depth > MAX_IDLE_DEPTH && call.is_some_and(|call| self.is_idle(call, this)) {
-            return None;
-        }
         if depth > MAX_CALL_DEPTH || self.is_spent() {
             self.cut_short.get_or_insert(call.map_or(node, |(call, _)| call));
             return None;
         }
         Some(self.intern(node, Frame { function: Some(node), call, closure, this, item, depth }))
-    }
-
-    fn is_idle(&mut self, (call, caller): (Node<'a>, FrameId), this: Option<V>) -> bool {
-        let mut inputs: Vec<V> = call.values().map(|arg| self.eval(arg, caller)).collect();
-        inputs.extend(this.filter(
-            |&this| !matches!(self[this], Value::Object { made: Some((made, _)), .. } if made.key() == call.key()),
-        ));
-        !self.returning.contains(&call.key()) && inputs.into_iter().all(|input| self.origins(input) == 0)
     }
 
     /// The result of a function value: for a call, for one `item` that a library passes, or for any arguments.
@@ -297,7 +316,7 @@ impl<'a> Evaluator<'_, 'a> {
         &mut self,
         node: Node<'a>,
         frame: FrameId,
-        entries: &[&'a crate::catalog::models::Entry],
+        entries: &[&'a Entry],
     ) -> Option<V> {
         if entries.iter().any(|entry| entry.role == Role::Barrier) {
             return Some(self.hole(node, Vec::new()));

@@ -48,6 +48,8 @@ pub struct Evaluator<'p, 'a> {
     results: FxHashMap<(NodeKey, FrameId), V>,
     depth: usize,
     pub(super) max_values: usize,
+    /// Otherwise, only calls that take or return outside data are stepped into.
+    pub follows_every_call: bool,
     /// Calls that are known to return outside data.
     pub returning: FxHashSet<NodeKey>,
     pub(super) memo: Memo<'a>,
@@ -58,6 +60,7 @@ pub enum Step {
     Field(u64),
     Item(usize),
     Element,
+    Follow,
 }
 
 /// Where the results of an operation are kept while it is applied to the parts of a value.
@@ -106,7 +109,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             results: FxHashMap::default(),
             depth: 0,
             max_values: MAX_VALUES,
-            returning: FxHashSet::default(),
+            follows_every_call: reach == Reach::Callers,
+ returning: FxHashSet::default(),
             memo: Memo::default(),
         }
     }
@@ -141,7 +145,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     /// Whether a value is unknown and has nothing behind it worth keeping.
     fn is_bare(&self, value: V) -> bool {
-        matches!(&self[value], Value::Hole { at, from, .. } if from.is_empty() && at.expr().entries().is_empty())
+        matches!(&self[value], Value::Hole { at, from, .. } if from.is_empty() && at.callee().is_none())
     }
 
     /// Whether a value plainly holds no outside data.

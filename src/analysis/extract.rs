@@ -136,7 +136,7 @@ impl<'a> Evaluator<'_, 'a> {
 fn is_prose(text: &str) -> bool {
     let text = text.trim();
     let letters = text.chars().filter(|c| c.is_alphabetic());
-    letters.clone().filter(|c| !c.is_ascii()).nth(3).is_some() || (text.contains(' ') && letters.count() >= 6)
+    letters.clone().filter(|c| !c.is_ascii()).nth(3).is_some() || (text.contains(char::is_whitespace) && letters.count() >= 6)
 }
 
 impl<'a> Project<'a> {
@@ -198,6 +198,7 @@ impl<'a> Project<'a> {
     fn sent_as_user(&self, code: super::node::Code<'a>) -> std::sync::Arc<FxHashSet<NodeKey>> {
         self.user_literals.get((code.file, code.part), || {
             let mut evaluator = Evaluator::new(self, Reach::Dispatch);
+ evaluator.follows_every_call = true;
             let mut pending: Vec<V> =
                 self.user_texts(code).into_iter().map(|text| evaluator.eval(text, ROOT)).collect();
             let (mut seen, mut literals) = (FxHashSet::default(), FxHashSet::default());

@@ -15,7 +15,9 @@ impl<'a> Evaluator<'_, 'a> {
         if let Some(field) = receiver.and_then(|receiver| self.read_by_getter(node, receiver)) {
             return field;
         }
-        let mut from: Vec<V> = receiver.into_iter().collect();
+        // A method of the project's own object does not give back all that the object holds.
+ let is_object = |this: &Self, option: V| matches!(this[option], Value::Object { .. }) || matches!(this[option], Value::Record(node, _) if node.callee().is_some());
+ let mut from: Vec<V> = receiver.filter(|&receiver| !self.each_option(receiver).any(|option| is_object(self, option))).into_iter().collect();
         for entry in entries.iter().filter(|entry| entry.role == Role::Carry) {
             let args = if entry.pattern.args.is_empty() {
                 node.select(&Arg::All)

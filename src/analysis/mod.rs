@@ -133,7 +133,7 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
 fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
     let sites = project.system_sites(code);
     let has_sites = !sites.is_empty();
-    let (named, traced): (Vec<Site>, Vec<Site>) = sites.into_iter().partition(|site| site.evidence == Evidence::Name);
+    let (named, traced): (Vec<Site>, Vec<Site>) = sites.into_iter().partition(|site| site.evidence < Evidence::Message);
     let mut found = Found { named, ..at_sites(project, &traced) };
     if project.language(code).is_some() {
         let ((searched, tools), (contexts, copied)) =
