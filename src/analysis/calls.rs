@@ -5,7 +5,7 @@ use super::node::{Class, Node};
 use super::value::{Frame, FrameId, NOTHING, V, Value};
 use crate::catalog::models::{Entry, Role};
 use crate::ir::{Expr, Function, ParameterKind};
-use crate::syntax::DEFAULT_EXPORT;
+use crate::syntax::{DEFAULT_EXPORT, Language};
 
 /// How deeply calls are followed down from where an evaluation starts.
 pub const MAX_CALL_DEPTH: usize = 12;
@@ -51,7 +51,11 @@ impl<'a> Evaluator<'_, 'a> {
         self.step(value, Step::Follow, &mut |this, value| match this[value] {
             Value::Hole { at, frame, .. } if matches!(at.expr(), Expr::Call { .. }) && this.is_inert(value) => {
                 let result = this.follow(at, frame, &this.project.matches(at, |_| true));
-                if this.place_of(result).is_some_and(|place| place.key() == at.key()) { result } else { this.followed(result) }
+                if this.place_of(result).is_some_and(|place| place.key() == at.key()) {
+                    result
+                } else {
+                    this.followed(result)
+                }
             }
             _ => value,
         })
@@ -90,7 +94,7 @@ impl<'a> Evaluator<'_, 'a> {
         let Some(callee) = call.callee() else { return NOTHING };
         let Expr::Field { base, name } = callee.expr() else {
             let value = self.eval(callee, frame);
- let value = self.followed(value);
+            let value = self.followed(value);
             return self.map(value, &mut |this, value| match this[value] {
                 Value::Module { .. } => this.module_member(value, DEFAULT_EXPORT, callee),
                 Value::Parameter(parameter) => this.arguments_of(parameter, Need::Field),
@@ -162,8 +166,11 @@ impl<'a> Evaluator<'_, 'a> {
             std::iter::successors(Some(caller), |&frame| self.frame(frame).call.map(|(_, caller)| caller));
         let is_recursive =
             callers.any(|frame| self.frame(frame).function.is_some_and(|other| other.key() == node.key()));
+        let checks_arity = self.project.language(node.code).is_some_and(Language::checks_arity);
         if is_recursive
-            || call.is_some_and(|(call, _)| !node.as_function().is_some_and(|function| accepts(function, call)))
+            || call.is_some_and(|(call, _)| {
+                !node.as_function().is_some_and(|function| accepts(function, call, checks_arity))
+            })
         {
             return None;
         }
@@ -312,12 +319,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// Sources and barriers count as such even where the project defines them.
-    fn modelled_first(
-        &mut self,
-        node: Node<'a>,
-        frame: FrameId,
-        entries: &[&'a Entry],
-    ) -> Option<V> {
+    fn modelled_first(&mut self, node: Node<'a>, frame: FrameId, entries: &[&'a Entry]) -> Option<V> {
         if entries.iter().any(|entry| entry.role == Role::Barrier) {
             return Some(self.hole(node, Vec::new()));
         }
@@ -336,9 +338,13 @@ pub fn passed_for<'a>(parameter: Node<'a>, call: Node<'a>) -> Option<Node<'a>> {
 }
 
 /// Tells overloads and namesakes apart by the number of arguments.
-fn accepts(function: &Function, call: Node) -> bool {
+fn accepts(function: &Function, call: Node, checks_arity: bool) -> bool {
     let given = call.positional().filter(|arg| !matches!(arg.expr(), Expr::Spread(_))).count();
-    given <= function.parameters.len()
-        || function.name.is_empty()
-        || function.parameters.iter().any(|parameter| parameter.kind == ParameterKind::RestPositional)
+    let has_rest = function.parameters.iter().any(|parameter| parameter.kind == ParameterKind::RestPositional);
+    let required = function
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.kind == ParameterKind::Single && parameter.default.is_none());
+    let has_enough = !checks_arity || call.spreads().next().is_some() || call.values().count() >= required.count();
+    function.name.is_empty() || ((given <= function.parameters.len() || has_rest) && has_enough)
 }

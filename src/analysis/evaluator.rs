@@ -110,7 +110,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             depth: 0,
             max_values: MAX_VALUES,
             follows_every_call: reach == Reach::Callers,
- returning: FxHashSet::default(),
+            returning: FxHashSet::default(),
             memo: Memo::default(),
         }
     }

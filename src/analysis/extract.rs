@@ -84,7 +84,12 @@ impl<'a> Evaluator<'_, 'a> {
                     || !rendered.text.credentials().is_empty()
             } else {
                 let lexicon = self.project.lexicon;
-                longest.node.text().is_some_and(is_prose) && lexicon.addresses_model(rendered.text.all())
+                longest.node.text().is_some_and(is_prose)
+                    && if site.is_named_prompt {
+                        lexicon.may_address_model(rendered.text.all())
+                    } else {
+                        lexicon.addresses_model(rendered.text.all())
+                    }
             };
             if !is_prompt {
                 continue;
@@ -94,7 +99,7 @@ impl<'a> Evaluator<'_, 'a> {
             let mut key: Vec<LiteralKey> = counted.map(|literal| literal_key(literal.node)).collect();
             key.sort_unstable();
             key.dedup();
-            let uses = (site.evidence > Evidence::Name).then(|| site.location.clone()).into_iter().collect();
+            let uses = if site.evidence > Evidence::Name { site.locations.clone() } else { Vec::new() };
             candidates.push(Candidate {
                 rendered,
                 evidence: site.evidence,
@@ -136,7 +141,8 @@ impl<'a> Evaluator<'_, 'a> {
 fn is_prose(text: &str) -> bool {
     let text = text.trim();
     let letters = text.chars().filter(|c| c.is_alphabetic());
-    letters.clone().filter(|c| !c.is_ascii()).nth(3).is_some() || (text.contains(char::is_whitespace) && letters.count() >= 6)
+    letters.clone().filter(|c| !c.is_ascii()).nth(3).is_some()
+        || (text.contains(char::is_whitespace) && letters.count() >= 6)
 }
 
 impl<'a> Project<'a> {
@@ -198,7 +204,7 @@ impl<'a> Project<'a> {
     fn sent_as_user(&self, code: super::node::Code<'a>) -> std::sync::Arc<FxHashSet<NodeKey>> {
         self.user_literals.get((code.file, code.part), || {
             let mut evaluator = Evaluator::new(self, Reach::Dispatch);
- evaluator.follows_every_call = true;
+            evaluator.follows_every_call = true;
             let mut pending: Vec<V> =
                 self.user_texts(code).into_iter().map(|text| evaluator.eval(text, ROOT)).collect();
             let (mut seen, mut literals) = (FxHashSet::default(), FxHashSet::default());

@@ -16,8 +16,14 @@ impl<'a> Evaluator<'_, 'a> {
             return field;
         }
         // A method of the project's own object does not give back all that the object holds.
- let is_object = |this: &Self, option: V| matches!(this[option], Value::Object { .. }) || matches!(this[option], Value::Record(node, _) if node.callee().is_some());
- let mut from: Vec<V> = receiver.filter(|&receiver| !self.each_option(receiver).any(|option| is_object(self, option))).into_iter().collect();
+        let is_object = |this: &Self, option: V| {
+            matches!(this[option], Value::Object { .. })
+                || matches!(this[option], Value::Record(node, _) if node.callee().is_some())
+        };
+        let mut from: Vec<V> = receiver
+            .filter(|&receiver| !self.each_option(receiver).any(|option| is_object(self, option)))
+            .into_iter()
+            .collect();
         for entry in entries.iter().filter(|entry| entry.role == Role::Carry) {
             let args = if entry.pattern.args.is_empty() {
                 node.select(&Arg::All)

@@ -218,22 +218,32 @@ impl<'a> Evaluator<'_, 'a> {
         });
         let item = self.map(key, &mut |this, key| match this.literal(key) {
             Some(Expr::Text(literal)) => this.field(base, literal.text(), at),
-            Some(&Expr::Number(position)) if position >= 0.0 => this.item(base, position, at),
+            Some(&Expr::Number(position)) if position >= 0.0 => this.item(base, position as usize, at),
             _ => this.element(base, at),
         });
         if key == NOTHING { self.element(base, at) } else { item }
     }
 
-    fn item(&mut self, base: V, position: f64, at: Node<'a>) -> V {
-        self.step(base, Step::Item(position as usize), &mut |this, base| match &this[base] {
-            Value::List(items) if items.iter().all(|&item| !matches!(this[item], Value::Splice(_))) => {
-                items.get(position as usize).copied().map_or(NOTHING, |item| this.now(item))
-            }
+    fn item(&mut self, base: V, position: usize, at: Node<'a>) -> V {
+        self.step(base, Step::Item(position), &mut |this, base| match &this[base] {
+            Value::List(_) if position < this.leading_items(base).len() => this.now(this.leading_items(base)[position]),
             Value::List(_) | Value::Parameter(_) => this.element(base, at),
             Value::Hole { .. } | Value::Source(..) => this.hole(at, vec![base]),
             // A call's first result, where its second is an error.
             _ => base,
         })
+    }
+
+    /// The items that a list starts with, whatever is added to it later.
+    fn leading_items(&self, mut list: V) -> &[V] {
+        while let Value::List(items) = &self[list] {
+            let known = items.iter().position(|&item| matches!(self[item], Value::Splice(_))).unwrap_or(items.len());
+            match items.first().map(|&first| &self[first]) {
+                Some(&Value::Splice(start)) => list = self.each_option(start).last().unwrap_or(NOTHING),
+                _ => return &items[..known],
+            }
+        }
+        &[]
     }
 
     pub(super) fn element(&mut self, base: V, at: Node<'a>) -> V {

@@ -165,10 +165,10 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     };
     let mut analysis = Analysis { flows, unreadable: evaluator.unreadable, ..Analysis::default() };
     if site.evidence == Evidence::Role && candidates.is_empty() {
-        analysis.unresolved.push(site.location.clone());
+        analysis.unresolved.clone_from(&site.locations);
     }
     if site.evidence == Evidence::Role || !candidates.is_empty() {
-        analysis.cut_short.extend(evaluator.cut_short.map(|_| site.location.clone()));
+        analysis.cut_short.extend(evaluator.cut_short.map(|_| site.locations[0].clone()));
     }
     let written = if candidates.is_empty() { Vec::new() } else { evaluator.written };
     Found { analysis, candidates, named: Vec::new(), written }

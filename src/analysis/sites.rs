@@ -25,15 +25,17 @@ pub enum Evidence {
 
 pub struct Site<'a> {
     pub node: Node<'a>,
-    pub location: Location,
+    pub locations: Vec<Location>,
     /// What is joined to make the prompt.
     pub texts: Vec<Node<'a>>,
     pub evidence: Evidence,
+    /// Its name has a word such as "prompt" in it, rather than only "message" or "text".
+    pub is_named_prompt: bool,
     pub why: String,
 }
 
 fn site<'a>(node: Node<'a>, texts: Vec<Node<'a>>, evidence: Evidence, why: String) -> Site<'a> {
-    Site { node, location: node.location(), texts, evidence, why }
+    Site { node, locations: vec![node.location()], texts, evidence, is_named_prompt: false, why }
 }
 
 /// The role of a message and its content, in any of the ways that a message is written.
@@ -129,8 +131,16 @@ impl<'a> Project<'a> {
         }
         let mut sites = self.modelled_sites(code);
         let modelled: FxHashSet<Id> = sites.iter().map(|site| site.node.id).collect();
+        let lists = code
+            .unit
+            .nodes
+            .iter()
+            .filter_map(|node| if let Expr::List(items) = &node.expr { Some(items) } else { None });
+        let is_written_out =
+            |items: &&Vec<Id>| items.first().is_some_and(|&first| matches!(code.unit[first], Expr::Record { .. }));
+        let listed: FxHashSet<Id> = lists.filter(is_written_out).flatten().copied().collect();
         for node in code.nodes().filter(|node| !modelled.contains(&node.id)) {
-            sites.extend(self.message_site(node));
+            sites.extend(self.message_site(node, listed.contains(&node.id)));
             self.keyed_sites(node, &mut sites);
         }
         sites.sort_by_key(|site| site.node.id);
@@ -139,11 +149,24 @@ impl<'a> Project<'a> {
         for binding in code.unit.bindings.iter().filter(|binding| NAMES.says_system_prompt(&binding.name)) {
             let (node, why) = (code.node(binding.value), format!("the name `{}` says so", binding.name));
             sites.push(Site {
-                location: code.module.source.at(binding.span),
+                locations: vec![code.module.source.at(binding.span)],
+                is_named_prompt: NAMES.prompt_words.in_name(&binding.name),
                 ..site(node, vec![node], Evidence::Name, why)
             });
         }
         sites.retain(|site| !site.texts.is_empty() && !self.is_left_out(site.node));
+        // A wrapper may send one parameter in a branch for each provider.
+        let parameter = |site: &Site<'a>| {
+            Some(site.texts[0].behind_variables())
+                .filter(|text| site.texts.len() == 1 && text.as_parameter().is_some())
+                .map(|text| text.id)
+        };
+        sites.dedup_by(|later, earlier| {
+            let is_same = parameter(later).is_some()
+                && (parameter(later), later.evidence) == (parameter(earlier), earlier.evidence);
+            earlier.locations.extend(later.locations.iter().filter(|_| is_same).cloned());
+            is_same
+        });
         sites
     }
 
@@ -170,14 +193,15 @@ impl<'a> Project<'a> {
         sites
     }
 
-    fn message_site(&self, node: Node<'a>) -> Option<Site<'a>> {
+    /// A message that is written out in a list is part of a request, whatever else the file does.
+    fn message_site(&self, node: Node<'a>, is_listed: bool) -> Option<Site<'a>> {
         let content = message(node, &is_system_role)?;
         let file = self.workspace.file(node.code.file);
         let is_role_key = |key: &str| key.eq_ignore_ascii_case("role");
         let has_role = node.entry(is_role_key).is_some() || node.chain().any(|call| is_role_key(call.callee_name()));
         let is_certain = has_role
             && node.entry(|key| NAMES.notice_keys.has(key)).is_none()
-            && NAMES.model_words.words().iter().any(|word| file.words.contains(word));
+            && (is_listed || NAMES.model_words.words().iter().any(|word| file.words.contains(word)));
         let evidence = if is_certain { Evidence::Role } else { Evidence::Message };
         Some(site(node, vec![content], evidence, "it is the content of a message with the system role".into()))
     }
@@ -203,7 +227,8 @@ impl<'a> Project<'a> {
             let Some(text) = text else { continue };
             let why = format!("it is given as `{}`", label.unwrap_or(key));
             sites.push(Site {
-                location: node.code.module.source.at(entry.key_span),
+                locations: vec![node.code.module.source.at(entry.key_span)],
+                is_named_prompt: NAMES.prompt_words.in_name(label.unwrap_or(key)),
                 ..site(node, vec![text], evidence, why)
             });
         }

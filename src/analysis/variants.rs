@@ -127,10 +127,16 @@ impl<'a> Evaluator<'_, 'a> {
         let mut pending = vec![(value, Selection::new())];
         while let Some((value, selection)) = pending.pop() {
             let heaviest = self.heaviest_cases(value, &selection);
-            match heaviest
-                .filter(|&cases| self.weight(cases) >= FRAGMENT.min(whole).max(1))
-                .map(|cases| (cases, self[cases].clone()))
-            {
+            // A table that fills one place in a longer text gives that text its forms.
+            let mut splits = |cases: V| {
+                let least = if matches!(self[cases], Value::Cases { are_users: true, .. }) {
+                    FRAGMENT.min(whole)
+                } else {
+                    self.weight(value)
+                };
+                self.weight(cases) >= least.max(1)
+            };
+            match heaviest.filter(|&cases| splits(cases)).map(|cases| (cases, self[cases].clone())) {
                 Some((id, Value::Cases { cases, .. })) if seen.insert(id) => {
                     pending
                         .extend(cases.iter().rev().map(|&(tag, case)| (case, [&selection[..], &[tag.key()]].concat())));

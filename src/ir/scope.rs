@@ -7,6 +7,7 @@ use crate::source::Span;
 
 /// The most tests of one condition that narrow a variable.
 const MAX_TESTS: usize = 32;
+const MAX_NODES_READ: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Scope {
@@ -40,6 +41,8 @@ pub struct Fork {
     exited: bool,
     /// For each branch that runs to its end, what it changed.
     arms: Vec<FxHashMap<Name, Variable>>,
+    /// What the first branch appends counts as always there.
+    pub always_appends: bool,
 }
 
 impl Scope {
@@ -244,7 +247,12 @@ impl Builder {
 
     pub fn fork(&mut self) -> Fork {
         let scope = self.scope();
-        Fork { start: scope.changes.len(), exited: std::mem::take(&mut scope.exited), arms: Vec::new() }
+        Fork {
+            start: scope.changes.len(),
+            exited: std::mem::take(&mut scope.exited),
+            arms: Vec::new(),
+            always_appends: false,
+        }
     }
 
     /// Ends one branch and undoes what it did.
@@ -275,7 +283,10 @@ impl Builder {
             let before = self.scope().variables.get(&name).copied();
             if let Some(before) = before.filter(|_| outcomes.len() < arm_count) {
                 outcomes.retain(|outcome| !matches!(self.unit[outcome.value], Expr::Checked(_)));
-                outcomes.push(before);
+                let is_append = |outcome: &Variable| matches!(self.unit[outcome.value], Expr::Append { .. });
+                if !(fork.always_appends && outcomes.iter().any(is_append)) {
+                    outcomes.push(before);
+                }
             }
             let value = self.choice(outcomes.iter().map(|outcome| outcome.value).collect(), span);
             let mut merged = Variable { value, ..outcomes[0] };
@@ -289,6 +300,23 @@ impl Builder {
             }
             self.scope().set(&name, Some(merged));
         }
+    }
+
+    /// Whether the condition only asks if a value is there, and the code since `first` reads that value.
+    /// Leaving out such a value is no other form of the text around it.
+    pub fn guards_own_value(&self, condition: Id, first: Id) -> bool {
+        let mut subject = condition;
+        while let Expr::Test(Test::And(left, _)) = self.unit[subject] {
+            subject = left;
+        }
+        if let Expr::Test(Test::Not(inner)) = self.unit[subject]
+            && let Expr::Test(Test::Equals(value, Id::NOTHING)) = self.unit[inner]
+        {
+            subject = value;
+        }
+        let name = self.unit[subject].name();
+        name.is_some()
+            && self.unit.nodes[first.0 as usize..].iter().take(MAX_NODES_READ).any(|node| node.expr.name() == name)
     }
 
     /// Notes what is known of variables where `condition` has the given outcome.

@@ -52,6 +52,11 @@ impl Language {
         matches!(self, Language::JavaScript | Language::TypeScript | Language::Tsx)
     }
 
+    /// Whether a call must pass every parameter that has no default.
+    pub fn checks_arity(self) -> bool {
+        !self.runs_in_browser()
+    }
+
     /// Whether a method names the members of its class with no `this`.
     pub fn has_implicit_this(self) -> bool {
         matches!(self, Language::Java | Language::CSharp)

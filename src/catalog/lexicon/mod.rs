@@ -50,6 +50,15 @@ impl Lexicon {
     /// Whether the text speaks to a model, as a persona or an instruction does, rather than being
     /// a label, help text, a path, a query or code.
     pub fn addresses_model(&self, text: &str) -> bool {
+        self.speaks_to_model(text, MIN_UNDERSTOOD_PROSE_LETTERS)
+    }
+
+    /// The same for a text that is named as a prompt, where any prose will do.
+    pub fn may_address_model(&self, text: &str) -> bool {
+        self.speaks_to_model(text, MIN_PROSE_LETTERS)
+    }
+
+    fn speaks_to_model(&self, text: &str, min_understood_letters: usize) -> bool {
         let text = text.trim();
         let opening = &text[..text.floor_char_boundary(OPENING_BYTES)];
         if opening.is_ascii() && !opening.contains(char::is_whitespace) {
@@ -69,15 +78,15 @@ impl Lexicon {
         if interface.is_some_and(|interface| is_short || (interface == 0 && instruction.is_none())) {
             return false;
         }
-        instruction.is_some() || is_prose(opening, &passage)
+        instruction.is_some() || is_prose(opening, &passage, min_understood_letters)
     }
 }
 
-fn is_prose(text: &str, passage: &Passage) -> bool {
+fn is_prose(text: &str, passage: &Passage, min_understood_letters: usize) -> bool {
     // A character of an unspaced script says as much as three letters, and takes three bytes.
     let letters: usize = passage.words().filter(|word| !word.contains('_')).map(str::len).sum();
     let visible: usize = text.split_whitespace().map(str::len).sum();
-    let enough = if passage.is_understood() { MIN_UNDERSTOOD_PROSE_LETTERS } else { MIN_PROSE_LETTERS };
+    let enough = if passage.is_understood() { min_understood_letters } else { MIN_PROSE_LETTERS };
     let code_marks = text.bytes().filter(|byte| b";=(){}[]/".contains(byte)).count();
     letters >= enough && passage.words().count() >= 5 && letters * 4 >= visible * 3 && code_marks * 12 <= letters
 }

@@ -82,8 +82,6 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         | "record_declaration"
         | "interface_declaration"
         | "enum_declaration" => class(l, node),
-        "namespace_declaration" => l.part(node, "body"),
-        "file_scoped_namespace_declaration" => Id::NOTHING,
         "using_directive" => {
             if child_of_kind(node, "static").is_some() {
                 let class = l.last(node);

@@ -348,7 +348,9 @@ impl<'a> Lower<'a> {
         let span = self.span(node);
         let mut fork = self.fork();
         self.assume(condition, true);
+        let start = Id(self.unit.nodes.len() as u32);
         let first = then(self);
+        fork.always_appends = self.guards_own_value(condition, start);
         self.end_arm(&mut fork);
         self.assume(condition, false);
         let second = otherwise(self);
