@@ -9,12 +9,8 @@ use crate::prompt::SignalKind;
 const PREVIEW_CHARS: usize = 90;
 const SIGNAL_CHARS: usize = 30;
 const MAX_EXAMPLES: usize = 3;
-const SIGNAL_NAMES: [(SignalKind, &str); 4] = [
-    (SignalKind::Threshold, "threshold"),
-    (SignalKind::IdPattern, "ID pattern"),
-    (SignalKind::Endpoint, "endpoint"),
-    (SignalKind::Conditional, "conditional"),
-];
+const SIGNAL_ORDER: [SignalKind; 4] =
+    [SignalKind::Threshold, SignalKind::IdPattern, SignalKind::Endpoint, SignalKind::Conditional];
 
 /// With `why`, each prompt says how it was found.
 pub fn render(inventory: &Inventory, why: bool) -> String {
@@ -46,10 +42,10 @@ fn prompt(prompt: &ShownPrompt, why: bool) -> String {
     facts.extend(prompt.model.as_deref().map(|model| preview(model, PREVIEW_CHARS)));
 
     let mut lines = vec![paint(DIM, preview(&prompt.text, PREVIEW_CHARS))];
-    for (kind, name) in SIGNAL_NAMES.into_iter().filter(|(kind, _)| prompt.count(*kind) > 0) {
+    for kind in SIGNAL_ORDER.into_iter().filter(|kind| prompt.count(*kind) > 0) {
         let signals = prompt.signals.iter().filter(|signal| signal.kind == kind);
         let quoted = signals.map(|signal| format!("\"{}\"", preview(&signal.text, SIGNAL_CHARS)));
-        lines.push(format!("{}: {}", count(prompt.count(kind), name), some_of(quoted)));
+        lines.push(format!("{}: {}", count(prompt.count(kind), kind.name()), some_of(quoted)));
     }
     if why {
         lines.push(format!("why: {}", visible(&prompt.why)));
