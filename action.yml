@@ -60,7 +60,7 @@ runs:
       run: |
         mkdir -p "$RUNNER_TEMP/promptsieve/source"
         cd "$RUNNER_TEMP/promptsieve/source"
-        cp -R "$GITHUB_ACTION_PATH"/{Cargo.toml,Cargo.lock,build.rs,src,rules} .
+        cp -R "$GITHUB_ACTION_PATH"/{Cargo.toml,Cargo.lock,README.md,build.rs,src,rules} .
         cargo install --locked --force --path . --root ..
 
     # Saved at once, since a cache is otherwise saved only by a job that passes.
