@@ -1,5 +1,7 @@
 //! The names by which code reaches a value, matched against the catalog.
 
+use std::sync::Arc;
+
 use super::node::{Code, Node};
 use super::project::Project;
 use crate::catalog::models::{Arg, Entry, Role, Step};
@@ -92,7 +94,15 @@ impl<'a> Project<'a> {
     }
 
     /// The catalog's entries for a call, a record of some class, or a read of a field.
+    pub fn entries(&self, node: Node<'a>) -> Arc<Vec<&'a Entry>> {
+        self.entries.get(node.key(), || self.work_out_entries(node, |_| true))
+    }
+
     pub fn matches(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
+        self.entries(node).iter().copied().filter(|entry| wanted(entry.role)).collect()
+    }
+
+    fn work_out_entries(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
         let mut entries = self.matches_path(node, wanted);
         entries.retain(|entry| {
             // A source is told from its namesakes by the arguments that it is given.
@@ -116,28 +126,29 @@ impl<'a> Project<'a> {
         self.workspace.models.matching(&path, self.workspace.file(node.code.file).setting(), wanted)
     }
 
-    /// The calls in a unit that have the role.
+    /// The calls in a unit that have a role which starts an analysis, or which shows where code runs.
     pub fn calls_with_role(&self, code: Code<'a>, role: Role) -> Vec<(Node<'a>, &'a Entry)> {
-        let models = &self.workspace.models;
-        let may_match = |node: &Node<'a>| match node.callee().map(Node::expr) {
-            Some(Expr::Field { name, .. }) => models.knows_as(name, role),
-            // A variable may be another name for what it was imported as.
-            Some(Expr::Variable { name, value }) => {
-                value.is_some()
-                    || models.knows_as(name, role)
-                    || code.module.top.renames.iter().any(|(alias, _)| alias == name)
-            }
-            other => other.is_some(),
-        };
-        let matched = code
-            .nodes()
-            .filter(may_match)
-            .flat_map(|node| self.matches(node, |other| other == role).into_iter().map(move |entry| (node, entry)));
-        matched.filter(|&(node, _)| !self.is_left_out(node)).collect()
+        let notable = self.notable_calls.get((code.file, code.part), || {
+            let is_notable = |role: Role| role.starts_analysis() || matches!(role, Role::Safeguard | Role::Browser);
+            let is_known = |name: &str| self.workspace.models.knows_as(name, is_notable);
+            let may_match = |node: &Node<'a>| match node.callee().map(Node::expr) {
+                Some(Expr::Field { name, .. }) => is_known(name),
+                // A variable may be another name for what it was imported as.
+                Some(Expr::Variable { name, value }) => {
+                    value.is_some() || is_known(name) || code.module.top.renames.iter().any(|(alias, _)| alias == name)
+                }
+                other => other.is_some(),
+            };
+            let calls = code.nodes().filter(may_match).filter(|&node| !self.is_left_out(node));
+            calls
+                .flat_map(|node| self.work_out_entries(node, is_notable).into_iter().map(move |entry| (node, entry)))
+                .collect()
+        });
+        notable.iter().copied().filter(|(_, entry)| entry.role == role).collect()
     }
 
     pub fn is_field_with_role(&self, node: Node<'a>, role: Role) -> bool {
-        matches!(node.expr(), Expr::Field { name, .. } if self.workspace.models.knows_as(name, role))
+        matches!(node.expr(), Expr::Field { name, .. } if self.workspace.models.knows_as(name, |other| other == role))
             && self.has_role(node, role)
     }
 

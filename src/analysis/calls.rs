@@ -8,23 +8,22 @@ use crate::ir::{Expr, Function, ParameterKind};
 use crate::syntax::{DEFAULT_EXPORT, Language};
 
 /// How deeply calls are followed down from where an evaluation starts.
-pub const MAX_CALL_DEPTH: usize = 12;
+pub const MAX_CALL_DEPTH: usize = 8;
 /// How many wrappers a parameter is followed up through.
 pub const MAX_WRAPPERS: usize = 8;
-const VALUES_PER_CALLER: usize = 200;
+const VALUES_PER_CALLER: usize = 60;
 
 /// Why the callers of a function are visited. The further from the text itself, the more of
-/// [`MAX_WRAPPERS`] a visit uses up, since objects and lists are mostly data that lead everywhere.
+/// [`MAX_WRAPPERS`] a visit uses up, since objects are mostly data that lead everywhere.
 #[derive(Clone, Copy)]
 pub enum Need {
     Value = 1,
     Field = 2,
-    Item = 4,
 }
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn call(&mut self, node: Node<'a>, frame: FrameId) -> V {
-        let entries = self.project.matches(node, |_| true);
+        let entries = self.project.entries(node);
         if let Some(value) = self.modelled_first(node, frame, &entries) {
             return value;
         }
@@ -50,7 +49,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
         self.step(value, Step::Follow, &mut |this, value| match this[value] {
             Value::Hole { at, frame, .. } if matches!(at.expr(), Expr::Call { .. }) && this.is_inert(value) => {
-                let result = this.follow(at, frame, &this.project.matches(at, |_| true));
+                let result = this.follow(at, frame, &this.project.entries(at));
                 if this.place_of(result).is_some_and(|place| place.key() == at.key()) {
                     result
                 } else {
@@ -137,7 +136,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The project's functions and classes that a call may call.
     pub fn callees(&mut self, call: Node<'a>, frame: FrameId) -> Vec<V> {
-        let is_operation = self.project.matches(call, |_| true).iter().any(|entry| entry.is_builtin_operation());
+        let is_operation = self.project.entries(call).iter().any(|entry| entry.is_builtin_operation());
         let callee = self.callee(call, frame, is_operation);
         let is_own =
             |&target: &V| matches!(self[target], Value::Function { .. }) || self.class_made_by(call, target).is_some();
@@ -146,8 +145,13 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The frames of the project's functions and constructors that a call runs.
     pub fn entered_by(&mut self, call: Node<'a>, frame: FrameId) -> Vec<FrameId> {
+        let callees = self.callees(call, frame);
+        self.frames_for(callees, call, frame)
+    }
+
+    pub(super) fn frames_for(&mut self, callees: Vec<V>, call: Node<'a>, frame: FrameId) -> Vec<FrameId> {
         let mut frames = Vec::new();
-        for target in self.callees(call, frame) {
+        for target in callees {
             if let Some(class) = self.class_made_by(call, target) {
                 let this = self.add(Value::Object { class, made: Some((call, frame)) });
                 frames.extend(self.constructor_frame(class, this, (call, frame)));
@@ -302,7 +306,7 @@ impl<'a> Evaluator<'_, 'a> {
         let height = below + need as usize;
         let is_followed = self.reach == Reach::Callers && height <= MAX_WRAPPERS && !self.is_spent();
         let callers = if is_followed { self.project.callers(function) } else { Default::default() };
-        self.max_values += if height == below + 1 || below == 0 { callers.len() * VALUES_PER_CALLER } else { 0 };
+        self.max_values += callers.len() * VALUES_PER_CALLER;
         for caller in callers.iter().filter_map(|call| call.enclosing()) {
             self.memo.heights.entry(caller.key()).or_insert(height);
         }

@@ -12,7 +12,7 @@ use crate::workspace::FileId;
 pub const MAX_DEPTH: usize = 3000;
 /// After this many values, an evaluation steps into no more functions and visits no more callers.
 /// Each caller of a wrapper raises the bound, so that all of them are seen.
-const MAX_VALUES: usize = 30_000;
+const MAX_VALUES: usize = 5000;
 
 /// The frame of code that is looked at without a call.
 pub const ROOT: FrameId = FrameId(0);
@@ -137,6 +137,11 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             self.frames.push(frame);
             FrameId(self.frames.len() as u32 - 1)
         })
+    }
+
+    /// Starts the count of values afresh, for another question.
+    pub fn allow_more(&mut self) {
+        self.max_values = self.values.len() + MAX_VALUES;
     }
 
     pub fn is_spent(&self) -> bool {
@@ -390,7 +395,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         if let Some(&known) = self.results_of(done).get(&value) {
             return known;
         }
-        if self.values.len() > 2 * self.max_values {
+        if self.values.len() > self.max_values + MAX_VALUES {
             return self.place_of(value).map_or(NOTHING, |at| self.give_up(at));
         }
         self.results_of(done).insert(value, NOTHING);

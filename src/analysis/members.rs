@@ -261,10 +261,8 @@ impl<'a> Evaluator<'_, 'a> {
                 this.cases(cases, false)
             }
             Value::Record(node, frame) => this.entries_of(node, frame),
-            Value::Parameter(parameter) => {
-                let arguments = this.arguments_of(parameter, Need::Item);
-                this.element(arguments, at)
-            }
+            // A list that is passed in is nearly always data, such as a conversation.
+            Value::Parameter(parameter) => this.typed_object(parameter).unwrap_or_else(|| this.hole(at, Vec::new())),
             Value::Object { .. } | Value::Validated(..) => base,
             // A slice of a text.
             Value::Literal(_) | Value::Concat(_) | Value::Edit { .. } => base,

@@ -1,14 +1,17 @@
 //! Where names are defined, across the files of a project.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::files::Settings;
+use super::flows::{Goal, Summary};
 use super::node::{Class, Code, Node, NodeKey};
+use super::usages::Targets;
 use crate::catalog::lexicon::Lexicon;
-use crate::ir::{Expr, FunctionKind};
+use crate::catalog::models::Entry;
+use crate::ir::{Expr, FunctionKind, Id};
 use crate::source::words::Word;
 use crate::source::{Location, paths};
 use crate::syntax::{Language, Part, SharedNames, imports};
@@ -17,18 +20,21 @@ use crate::workspace::{File, FileId, Workspace};
 /// How many files are searched for a class that is used with no import.
 const MAX_CLASS_FILES: usize = 16;
 
+const SHARDS: usize = 16;
+
 /// Answers that depend on nothing but the project, so that any thread may work them out first.
-pub struct Cache<K, V>(Mutex<FxHashMap<K, Arc<V>>>);
+pub struct Cache<K, V>([Mutex<FxHashMap<K, Arc<V>>>; SHARDS]);
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
-        Cache(Mutex::default())
+        Cache(Default::default())
     }
 }
 
 impl<K: Eq + Hash, V> Cache<K, V> {
     pub fn get(&self, key: K, work_out: impl FnOnce() -> V) -> Arc<V> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let shard = &self.0[(FxBuildHasher.hash_one(&key) >> 32) as usize % SHARDS];
+        let lock = || shard.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = lock().get(&key) {
             return Arc::clone(known);
         }
@@ -37,6 +43,8 @@ impl<K: Eq + Hash, V> Cache<K, V> {
         answer
     }
 }
+
+type SummaryKey = ((FileId, Part), Vec<Id>, Goal, usize);
 
 pub struct Project<'a> {
     pub workspace: &'a Workspace,
@@ -51,6 +59,10 @@ pub struct Project<'a> {
     pub(super) browser_entries: Cache<FileId, Option<Location>>,
     pub(super) page_scripts: Cache<(), Vec<(FileId, Location)>>,
     pub(super) settings: Cache<FileId, Settings<'a>>,
+    pub(super) entries: Cache<NodeKey, Vec<&'a Entry>>,
+    pub(super) notable_calls: Cache<(FileId, Part), Vec<(Node<'a>, &'a Entry)>>,
+    pub(super) targets: Cache<NodeKey, Targets<'a>>,
+    pub(super) summaries: Cache<SummaryKey, Summary>,
     pub(super) methods: Cache<(&'a str, &'a str, &'a str), Vec<Node<'a>>>,
 }
 
@@ -69,6 +81,10 @@ impl<'a> Project<'a> {
             browser_entries: Cache::default(),
             page_scripts: Cache::default(),
             settings: Cache::default(),
+            entries: Cache::default(),
+            notable_calls: Cache::default(),
+            targets: Cache::default(),
+            summaries: Cache::default(),
             methods: Cache::default(),
         }
     }

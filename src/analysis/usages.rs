@@ -19,6 +19,12 @@ const MAX_FILES_FOR_PLAIN_NAME: usize = 10;
 const MAX_FILES_FOR_COMPOUND_NAME: usize = 40;
 const MAX_NAMESAKES: usize = 6;
 
+/// What a call may run, wherever it is made from.
+pub struct Targets<'a> {
+    pub functions: Vec<Node<'a>>,
+    pub makes_object: bool,
+}
+
 impl<'a> Project<'a> {
     /// The class, then its bases.
     pub fn lineage(&self, class: Class<'a>) -> Arc<Vec<Class<'a>>> {
@@ -104,6 +110,13 @@ impl<'a> Project<'a> {
         let mut files = self
             .workspace
             .mentioning(Word::of(name), self.workspace.under(""), |file| same_family(file) && is_related(file));
+        // A folder's name is a weak sign, and tells nothing where many files have both.
+        if files.len() > MAX_FILES_FOR_COMPOUND_NAME && !companions.is_empty() {
+            let signs = [module_names[0], companions[0]].map(Word::of);
+            files.retain(|&file| {
+                file == owner.file || signs.iter().any(|sign| self.workspace.file(file).words.contains(sign))
+            });
+        }
         files.extend(self.files_near(owner, name));
         files.sort_unstable();
         files.dedup();
@@ -171,11 +184,32 @@ impl<'a> Project<'a> {
     }
 
     fn reaches(&self, call: Node<'a>, is_wanted: impl Fn(Node<'a>) -> bool) -> bool {
-        let mut evaluator = Evaluator::new(self, Reach::Dispatch);
-        evaluator
-            .entered_by(call, ROOT)
-            .into_iter()
-            .any(|frame| evaluator.frame(frame).function.is_some_and(&is_wanted))
+        self.targets(call).functions.iter().copied().any(is_wanted)
+    }
+
+    pub fn targets(&self, call: Node<'a>) -> Arc<Targets<'a>> {
+        self.targets.get(call.key(), || {
+            let mut evaluator = Evaluator::new(self, Reach::Dispatch);
+            let callees = evaluator.callees(call, ROOT);
+            let makes_object = callees.iter().any(|&callee| !matches!(evaluator[callee], Value::Function { .. }));
+            let frames = evaluator.frames_for(callees, call, ROOT);
+            Targets {
+                functions: frames.into_iter().filter_map(|frame| evaluator.frame(frame).function).collect(),
+                makes_object,
+            }
+        })
+    }
+
+    /// Whether so many files have a method's name that it is one that a framework calls, like `run`.
+    pub fn is_widely_named(&self, function: Node<'a>) -> bool {
+        let Some(definition) = function.as_function().filter(|_| function.class().is_some()) else { return false };
+        let top_folder = function.code.path().split_once('/').map_or("", |(folder, _)| folder);
+        let files = self.workspace.mentioning(
+            Word::of(&definition.name),
+            self.workspace.under(top_folder),
+            self.same_family(function.code),
+        );
+        files.len() > MAX_FILES_FOR_COMPOUND_NAME
     }
 
     /// The calls and records that make an object of the class or of one below it, and the calls by

@@ -10,11 +10,11 @@ use crate::source::words::{self, Word, Words};
 /// Names that are equal but for letter case and separators count as the same.
 #[derive(Debug, Deserialize)]
 #[serde(from = "Vec<String>")]
-pub struct NameSet(Vec<Word>);
+pub struct NameSet(Vec<Word>, Vec<String>);
 
 impl From<Vec<String>> for NameSet {
     fn from(names: Vec<String>) -> NameSet {
-        NameSet(names.iter().map(|name| Word::of(name)).collect())
+        NameSet(names.iter().map(|name| Word::of(name)).collect(), names)
     }
 }
 
@@ -25,7 +25,14 @@ impl NameSet {
 
     /// Whether one of the words that the name is made of is in the set.
     pub fn in_name(&self, name: &str) -> bool {
-        words::split(name).iter().any(|word| self.has(word))
+        self.occurs_in(name) && words::split(name).iter().any(|word| self.has(word))
+    }
+
+    /// A quick test that spares most names from being split.
+    fn occurs_in(&self, name: &str) -> bool {
+        let is_in =
+            |own: &String| name.as_bytes().windows(own.len()).any(|window| window.eq_ignore_ascii_case(own.as_bytes()));
+        self.1.iter().any(is_in)
     }
 
     pub fn words(&self) -> &[Word] {
@@ -104,7 +111,7 @@ impl Names {
     }
 
     pub fn is_role_among(&self, name: &str, roles: &NameSet) -> bool {
-        if name.len() > 80 {
+        if name.len() > 80 || !roles.occurs_in(name) {
             return false;
         }
         let words = words::split(name);

@@ -32,6 +32,10 @@ fn mix(hash: u32, folded: u8) -> u32 {
 }
 
 impl Word {
+    pub fn bucket(self, buckets: usize) -> usize {
+        (self.0 >> 8) as usize % buckets
+    }
+
     pub fn of(name: &str) -> Word {
         Word(name.bytes().map(|byte| FOLDED[byte as usize]).filter(|&folded| folded != 0).fold(SEED, mix))
     }

@@ -32,7 +32,10 @@ impl Workspace {
 
     /// Those of the `files` that have the word and that `wanted` accepts.
     pub fn mentioning(&self, word: Word, files: Range<FileId>, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
-        files.filter(|&id| self.file(id).words.contains(&word) && wanted(self.file(id))).collect()
+        self.index
+            .candidates(word, files)
+            .filter(|&id| self.file(id).words.contains(&word) && wanted(self.file(id)))
+            .collect()
     }
 
     /// The files with the word in the widest folder above `from` that has at most `limit` of them.
@@ -58,12 +61,11 @@ impl Workspace {
             matched.skip(1).filter(|(segment, _)| is_known(segment)).count()
         };
         let is_match = |file: &File| {
-            file.kind.language().is_none()
-                && matches_wildcard(name, paths::name_of(&file.path))
+            matches_wildcard(name, paths::name_of(&file.path))
                 && (!is_vague
                     || (folders_matched(&file.path) > 0 && !paths::stem_of(&file.path).eq_ignore_ascii_case("readme")))
         };
-        let mut found: Vec<FileId> = self.under("").filter(|&id| is_match(self.file(id))).collect();
+        let mut found: Vec<FileId> = self.loadable.iter().copied().filter(|&id| is_match(self.file(id))).collect();
         let rank = |&id: &FileId| {
             (folders_matched(&self.file(id).path), paths::nearness(paths::folder_of(&self.file(id).path), from))
         };

@@ -1,6 +1,7 @@
 //! The only reader of files: walk, decode, sieve, editor buffers and git revisions.
 
 mod file;
+mod index;
 mod lookup;
 mod read;
 mod sieve;
@@ -69,6 +70,9 @@ pub struct Workspace {
     pub skipped: Vec<Skipped>,
     pub unreadable_folders: Vec<(String, Problem)>,
     targets: FxHashSet<String>,
+    index: index::WordIndex,
+    /// The files that are no code.
+    loadable: Vec<FileId>,
     by_name: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
@@ -91,8 +95,17 @@ impl Workspace {
         // What is left is not scanned, but a schema may still lie there.
         request.buffers = buffers.into_iter().collect();
         files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
-        let mut workspace =
-            Workspace { request, models, files, skipped, unreadable_folders, targets, by_name: OnceLock::new() };
+        let mut workspace = Workspace {
+            request,
+            models,
+            files,
+            skipped,
+            unreadable_folders,
+            targets,
+            index: Default::default(),
+            loadable: Vec::new(),
+            by_name: OnceLock::new(),
+        };
         workspace.survey();
         Ok(workspace)
     }
@@ -110,6 +123,8 @@ impl Workspace {
         let mut skipped = std::mem::take(&mut self.skipped);
         skipped.retain(|entry| self.is_target(entry.path.trim_end_matches('/')));
         self.skipped = skipped;
+        self.index = index::WordIndex::of(&self.files);
+        self.loadable = self.under("").filter(|&id| self.file(id).kind.language().is_none()).collect();
     }
 
     /// Whether a file of this name is ever read.
@@ -122,6 +137,7 @@ impl Workspace {
     pub fn update(&mut self, path: &str, text: Option<String>) -> bool {
         let Some(id) = self.find(path) else { return false };
         self.files[id as usize].replace(text.map(String::into_bytes), &self.models);
+        self.index.add(id, &self.files[id as usize].words);
         true
     }
 

@@ -60,7 +60,6 @@ fn a_removed_clause_fails_even_in_a_rewritten_prompt() {
 }
 
 #[test]
-#[ignore = "needs the flow rules"]
 fn a_new_executor_tool_fails() {
     let tool = "import subprocess\nfrom langchain_core.tools import tool\n\n@tool\ndef run(command: str):\n    \
         \"\"\"Runs a command.\"\"\"\n    return subprocess.run(command, shell=True)\n";

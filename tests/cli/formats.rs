@@ -19,7 +19,6 @@ fn text_underlines_the_words_and_shows_the_use() {
 }
 
 #[test]
-#[ignore = "needs the flow rules"]
 fn text_numbers_the_steps_of_a_flow() {
     let code = "from flask import request\n\ndef chat():\n    tone = request.args[\"tone\"]\n    ";
     let text =

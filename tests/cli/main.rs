@@ -1,9 +1,11 @@
 //! Tests of the built binary. They share one executable, to keep link time down.
 
+mod bad_input;
 mod baseline;
 mod config;
 mod corpus;
 mod diff;
+mod extraction;
 mod formats;
 mod hostile_text;
 mod injection;

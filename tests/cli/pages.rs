@@ -11,7 +11,6 @@ fn checkout() -> &'static Path {
 }
 
 #[test]
-#[ignore = "needs the flow rules"]
 fn every_rule_has_a_page_with_the_usual_sections() {
     let project = Project::new();
     let listed = project.run(&["rules"]).exits(0).stdout;

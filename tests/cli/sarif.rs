@@ -102,7 +102,6 @@ fn suppressed_findings_are_left_out() {
 }
 
 #[test]
-#[ignore = "needs the flow rules"]
 fn a_flow_runs_from_source_to_sink() {
     let code = "from flask import request\n\ndef chat():\n    tone = request.args[\"tone\"]\n    ";
     let project = Project::new().file("app.py", format!("{code}{}", sending("f\"You are a {tone} guide.\"")));

@@ -5,6 +5,7 @@ use super::super::evaluator::{Evaluator, ROOT, Reach};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::value::{FrameId, Origin, V, Value};
+use super::summary::{body_of, dependents};
 use super::{Flow, Sink};
 use crate::catalog::models::Role;
 use crate::ir::{Data, DataValue, Expr, Id, Member};
@@ -37,11 +38,8 @@ pub fn contexts_in<'a>(project: &Project<'a>, code: Code<'a>) -> (Vec<Data>, Vec
 
 /// Whether the function that a node is in validates something made from the same source.
 fn is_validated_in<'a>(project: &Project<'a>, node: Node<'a>) -> bool {
-    let body = node
-        .enclosing()
-        .and_then(Node::as_function)
-        .map_or(0..node.code.unit.nodes.len() as u32, |function| function.body.clone());
-    let marked = super::search::dependents(node.code, body, &[node.behind_variables().id]);
+    let marked =
+        dependents(node.code, body_of(node.code, node.enclosing()), &[node.behind_variables().id], |_, _| true);
     let mut calls = marked
         .iter()
         .map(|&id| node.at(id))

@@ -75,7 +75,7 @@ impl<'a> Search<'_, 'a> {
         }
         for &(segment, hole) in &rendered.holes {
             let range = rendered.text.segments()[segment].range.clone();
-            if let Some(trail) = self.evaluator.trails(hole, self.origins, true).into_iter().next()
+            if let Some(trail) = self.evaluator.trails(hole, &self.origins, true).into_iter().next()
                 && !fences::surround(rendered.text.all(), range, &NAMES.fence_marks)
             {
                 let place = self.place_of(text);

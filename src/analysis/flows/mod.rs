@@ -6,6 +6,7 @@ mod context;
 mod fences;
 mod search;
 mod sinks;
+mod summary;
 mod tools;
 mod trails;
 
@@ -18,6 +19,7 @@ use crate::source::Location;
 
 pub use context::contexts_in;
 pub use search::search_unit;
+pub(super) use summary::{Goal, Summary};
 pub use tools::executors_in;
 
 /// Where a flow ends.
@@ -81,6 +83,7 @@ pub struct Tool {
 impl<'a> Evaluator<'_, 'a> {
     /// The flows of request data into a value that takes the system role or describes a tool.
     pub fn request_flows(&mut self, value: V, at: Node<'a>, sink: Sink) -> Vec<Flow> {
+        self.allow_more();
         let trails = self.trails(value, &[Origin::Request], true);
         trails.into_iter().map(|trail| trail.flow(sink, trail.handed_over.unwrap_or(at), at)).collect()
     }

@@ -2,9 +2,11 @@
 
 use super::super::evaluator::Evaluator;
 use super::super::node::Node;
+use super::super::project::Project;
 use super::super::value::{Edit, FrameId, V, Value};
 use super::Sink;
 use super::search::Search;
+use super::summary::{body_of, dependents};
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Id, Test};
@@ -12,7 +14,7 @@ use crate::prompt::placeholders;
 
 const MAX_OPENINGS: usize = 64;
 
-fn sink_of(role: Role) -> Option<Sink> {
+pub(super) fn sink_of(role: Role) -> Option<Sink> {
     Some(match role {
         Role::Code => Sink::Code,
         Role::Shell => Sink::Shell,
@@ -52,7 +54,7 @@ impl<'a> Search<'_, 'a> {
             let exposed = self.evaluator.exposed(sink, values);
             let Some(trail) = exposed
                 .into_iter()
-                .find_map(|value| self.evaluator.trails(value, self.origins, is_strict).into_iter().next())
+                .find_map(|value| self.evaluator.trails(value, &self.origins, is_strict).into_iter().next())
             else {
                 continue;
             };
@@ -67,7 +69,7 @@ impl<'a> Search<'_, 'a> {
     fn is_approved(&self) -> bool {
         self.visits.iter().any(|visit| {
             let between =
-                (visit.marked.first().map_or(0, |first| first.0)..visit.at.0).map(|id| visit.code.node(Id(id)));
+                (visit.seeds.iter().min().map_or(0, |first| first.0)..visit.at.0).map(|id| visit.code.node(Id(id)));
             between
                 .filter(|node| matches!(node.expr(), Expr::Call { .. }))
                 .any(|call| self.evaluator.project.has_role(call, Role::Approval))
@@ -76,42 +78,27 @@ impl<'a> Search<'_, 'a> {
 
     /// Whether the data is tested against something fixed before the sink: in a function on the
     /// way down, or in one that it has been through.
-    fn is_inspected(&mut self, steps: &[Node<'a>]) -> bool {
-        let project = self.evaluator.project;
-        let on_the_way = self.visits.iter().any(|visit| {
-            let is_marked = |id: Id| visit.marked.binary_search(&id).is_ok();
-            visit
-                .marked
+    fn is_inspected(&self, steps: &[Node<'a>]) -> bool {
+        let is_tested = |code, body, seeds: &[Id]| {
+            let marked = dependents(code, body, seeds, |_, _| true);
+            marked
                 .iter()
-                .take_while(|&&id| id < visit.at)
-                .any(|&id| inspects(project, visit.code.node(id), &is_marked))
-        });
-        on_the_way
-            || steps.iter().filter(|step| matches!(step.behind_variables().expr(), Expr::Parameter { .. })).any(
-                |step| {
-                    let Some(function) = step.enclosing().and_then(Node::as_function) else { return false };
-                    let is_visited = self.visits.iter().any(|visit| {
-                        visit.code.file == step.code.file
-                            && visit.code.part == step.code.part
-                            && function.body.contains(&visit.at.0)
-                    });
-                    let marked =
-                        super::search::dependents(step.code, function.body.clone(), &[step.behind_variables().id]);
-                    !is_visited
-                        && marked
-                            .iter()
-                            .any(|&id| inspects(project, step.at(id), &|id| marked.binary_search(&id).is_ok()))
-                },
-            )
+                .any(|&id| inspects(self.evaluator.project, code.node(id), &|id| marked.binary_search(&id).is_ok()))
+        };
+        let is_visited = |step: &Node| {
+            self.visits.iter().any(|visit| visit.function.map(Node::key) == step.enclosing().map(Node::key))
+        };
+        let mut passed = steps
+            .iter()
+            .map(|step| step.behind_variables())
+            .filter(|step| step.as_parameter().is_some() && !is_visited(step));
+        self.visits.iter().any(|visit| is_tested(visit.code, 0..visit.at.0, &visit.seeds))
+            || passed.any(|step| is_tested(step.code, body_of(step.code, step.enclosing()), &[step.id]))
     }
 }
 
 /// An allow-list, a containment test or a validator, applied to the data.
-pub(super) fn inspects<'a>(
-    project: &super::super::project::Project<'a>,
-    node: Node<'a>,
-    is_data: &dyn Fn(Id) -> bool,
-) -> bool {
+fn inspects<'a>(project: &Project<'a>, node: Node<'a>, is_data: &dyn Fn(Id) -> bool) -> bool {
     match *node.expr() {
         Expr::Test(Test::In { item, collection }) => {
             (is_data(item) && !is_data(collection)) || node.at(item).text() == Some("..")

@@ -5,7 +5,7 @@ use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::value::Value;
 use super::Tool;
-use super::search::dependents;
+use super::summary::{body_of, dependents};
 use crate::catalog::models::{Role, Step};
 use crate::catalog::names::NAMES;
 use crate::ir::Expr;
@@ -109,11 +109,7 @@ fn has_safeguard(call: Node) -> bool {
 pub fn executors_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Tool> {
     let mut tools = Vec::new();
     for (executor, _) in project.calls_with_role(code, Role::Executor) {
-        let body = executor
-            .enclosing()
-            .and_then(Node::as_function)
-            .map_or(0..code.unit.nodes.len() as u32, |function| function.body.clone());
-        let reached = dependents(code, body, &[executor.id]);
+        let reached = dependents(code, body_of(code, executor.enclosing()), &[executor.id], |_, _| true);
         let calls: Vec<Node> = reached.iter().map(|&id| code.node(id)).filter(|node| node.callee().is_some()).collect();
         let is_reached = |value: Node| reached.binary_search(&value.id).is_ok();
         let takes_tools = |call: &Node<'a>| {

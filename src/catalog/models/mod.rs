@@ -232,10 +232,10 @@ impl Models {
         self.by_last_name.contains_key(&Word::of(name))
     }
 
-    pub fn knows_as(&self, name: &str, role: Role) -> bool {
+    pub fn knows_as(&self, name: &str, wanted: impl Fn(Role) -> bool) -> bool {
         self.by_last_name
             .get(&Word::of(name))
-            .is_some_and(|entries| entries.iter().any(|&index| self.entries[index].role == role))
+            .is_some_and(|entries| entries.iter().any(|&index| wanted(self.entries[index].role)))
     }
 
     /// The entries that match an access path: those that name its last step outright, then the rest.
@@ -266,9 +266,12 @@ impl Models {
         found.dedup();
         let entries = found.into_iter().map(|index| &self.entries[index]);
         let entries = entries.filter(|entry| self.applies(entry, setting) && entry.has_keywords(setting.words));
-        entries
-            .filter(|entry| entry.pattern.segments.iter().all(|segment| segment.names.iter().any(is_present)))
-            .collect()
+        let has_names = |entry: &&Entry, exact: bool| {
+            let mut segments =
+                entry.pattern.segments.iter().filter(|segment| segment.names.iter().all(Glob::is_exact) == exact);
+            segments.all(|segment| segment.names.iter().any(is_present))
+        };
+        entries.filter(|entry| has_names(entry, true) && has_names(entry, false)).collect()
     }
 }
 
