@@ -11,7 +11,7 @@ use crate::syntax::{DEFAULT_EXPORT, Language};
 pub const MAX_CALL_DEPTH: usize = 8;
 /// How many wrappers a parameter is followed up through.
 pub const MAX_WRAPPERS: usize = 8;
-const VALUES_PER_CALLER: usize = 60;
+const STEPS_PER_CALLER: usize = 60;
 
 /// Why the callers of a function are visited. The further from the text itself, the more of
 /// [`MAX_WRAPPERS`] a visit uses up, since objects are mostly data that lead everywhere.
@@ -306,7 +306,7 @@ impl<'a> Evaluator<'_, 'a> {
         let height = below + need as usize;
         let is_followed = self.reach == Reach::Callers && height <= MAX_WRAPPERS && !self.is_spent();
         let callers = if is_followed { self.project.callers(function) } else { Default::default() };
-        self.max_values += callers.len() * VALUES_PER_CALLER;
+        self.max_steps += callers.len() * STEPS_PER_CALLER;
         for caller in callers.iter().filter_map(|call| call.enclosing()) {
             self.memo.heights.entry(caller.key()).or_insert(height);
         }

@@ -10,9 +10,10 @@ use crate::workspace::FileId;
 
 /// How deeply expressions may refer to one another.
 pub const MAX_DEPTH: usize = 3000;
-/// After this many values, an evaluation steps into no more functions and visits no more callers.
+/// After this many steps inside called functions and through alternatives, an evaluation enters no
+/// more functions and visits no more callers.
 /// Each caller of a wrapper raises the bound, so that all of them are seen.
-const MAX_VALUES: usize = 5000;
+const MAX_STEPS: usize = 4000;
 
 /// The frame of code that is looked at without a call.
 pub const ROOT: FrameId = FrameId(0);
@@ -47,7 +48,8 @@ pub struct Evaluator<'p, 'a> {
     frame_ids: FxHashMap<FrameKey, FrameId>,
     results: FxHashMap<(NodeKey, FrameId), V>,
     depth: usize,
-    pub(super) max_values: usize,
+    steps: usize,
+ pub(super) max_steps: usize,
     /// Otherwise, only calls that take or return outside data are stepped into.
     pub follows_every_call: bool,
     /// Calls that are known to return outside data.
@@ -108,7 +110,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             frame_ids: FxHashMap::default(),
             results: FxHashMap::default(),
             depth: 0,
-            max_values: MAX_VALUES,
+            steps: 0,
+ max_steps: MAX_STEPS,
             follows_every_call: reach == Reach::Callers,
             returning: FxHashSet::default(),
             memo: Memo::default(),
@@ -139,13 +142,13 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         })
     }
 
-    /// Starts the count of values afresh, for another question.
+    /// Starts the count of steps afresh, for another question.
     pub fn allow_more(&mut self) {
-        self.max_values = self.values.len() + MAX_VALUES;
+        self.max_steps = self.steps + MAX_STEPS;
     }
 
     pub fn is_spent(&self) -> bool {
-        self.values.len() > self.max_values
+        self.steps > self.max_steps
     }
 
     /// Whether a value is unknown and has nothing behind it worth keeping.
@@ -220,6 +223,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         if let Some(&known) = self.results.get(&(node.key(), frame)) {
             return known;
         }
+        self.steps += usize::from(frame != ROOT);
         self.results.insert((node.key(), frame), NOTHING);
         let value = self.nested(|this| this.work_out(node, frame)).unwrap_or_else(|| self.give_up(node));
         self.results.insert((node.key(), frame), value);
@@ -395,9 +399,10 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         if let Some(&known) = self.results_of(done).get(&value) {
             return known;
         }
-        if self.values.len() > self.max_values + MAX_VALUES {
+        if self.steps > self.max_steps + MAX_STEPS {
             return self.place_of(value).map_or(NOTHING, |at| self.give_up(at));
         }
+        self.steps += 1;
         self.results_of(done).insert(value, NOTHING);
         // What is unknown in many ways is simply unknown.
         let mapped = self.nested(|this| match this[value].clone() {
