@@ -49,7 +49,7 @@ pub struct Evaluator<'p, 'a> {
     results: FxHashMap<(NodeKey, FrameId), V>,
     depth: usize,
     steps: usize,
- pub(super) max_steps: usize,
+    pub(super) max_steps: usize,
     /// Otherwise, only calls that take or return outside data are stepped into.
     pub follows_every_call: bool,
     /// Calls that are known to return outside data.
@@ -111,7 +111,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             results: FxHashMap::default(),
             depth: 0,
             steps: 0,
- max_steps: MAX_STEPS,
+            max_steps: MAX_STEPS,
             follows_every_call: reach == Reach::Callers,
             returning: FxHashSet::default(),
             memo: Memo::default(),

@@ -13,7 +13,7 @@ use super::value::{V, Value};
 use super::variants::FRAGMENT;
 use crate::catalog::models::Arg;
 use crate::catalog::names::NAMES;
-use crate::ir::Expr;
+use crate::ir::{Expr, Placeholders};
 use crate::prompt::{Part, Prompt, Reading};
 use crate::source::Location;
 use crate::workspace::FileId;
@@ -50,7 +50,10 @@ impl<'a> Evaluator<'_, 'a> {
             let value = if site.evidence < Evidence::Message { self.table_entries(value) } else { value };
             texts.push(self.or_file(value));
         }
-        if let [only] = texts[..] { only } else { self.add(Value::List(texts)) }
+        let text = if let [only] = texts[..] { only } else { self.add(Value::List(texts)) };
+        let Some(call) = site.filled_by else { return text };
+        let edit = self.fill(call, ROOT, site.node, Placeholders::Braces);
+        self.add(Value::Edit { text, edit })
     }
 
     /// A table whose name says "system prompts" holds one in each entry.

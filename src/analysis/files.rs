@@ -17,6 +17,8 @@ use crate::workspace::FileId;
 
 const MAX_PATTERNS: usize = 256;
 const MAX_PATTERN_BYTES: usize = 400;
+/// For how many of the names that a missing file may have a sample is looked for.
+const MAX_SAMPLED: usize = 4;
 /// A setting is looked for in the documents close by, if few enough of them have its key.
 const MAX_DOCUMENTS: usize = 12;
 
@@ -80,7 +82,8 @@ impl<'a> Evaluator<'_, 'a> {
         }
         let patterns = self.patterns(path);
         // The path may have been read as its file already.
-        self.contents_at(&patterns, at).or((self.weight(path) >= FRAGMENT && patterns == ["*"]).then_some(path))
+        let contents = self.contents_at(&patterns, at).or_else(|| self.contents_at(&samples_of(&patterns), at));
+        contents.or((self.weight(path) >= FRAGMENT && patterns == ["*"]).then_some(path))
     }
 
     pub(super) fn contents_at(&mut self, patterns: &[String], at: Node<'a>) -> Option<V> {
@@ -191,6 +194,19 @@ impl<'a> Evaluator<'_, 'a> {
             .collect();
         Some(self.cases(cases, false))
     }
+}
+
+/// The names under which samples of text files may be checked in.
+fn samples_of(patterns: &[String]) -> Vec<String> {
+    let names = patterns.iter().map(|pattern| paths::name_of(pattern));
+    let mut names: Vec<&str> = names.filter(|name| names_text_file(name) && !name.contains('*')).collect();
+    names.sort_unstable();
+    names.dedup();
+    let spellings = |(stem, ending): (&str, &str), word: &str| {
+        [format!("{word}_{stem}.{ending}"), format!("{stem}_{word}.{ending}"), format!("{stem}.{word}.{ending}")]
+    };
+    let names = names.into_iter().take(MAX_SAMPLED).filter_map(|name| name.rsplit_once('.'));
+    names.flat_map(|name| NAMES.sample_words.iter().flat_map(move |word| spellings(name, word))).collect()
 }
 
 pub fn names_text_file(text: &str) -> bool {

@@ -117,7 +117,7 @@ impl<'a> Evaluator<'_, 'a> {
         Some(self.add(Value::Edit { text, edit }))
     }
 
-    fn fill(&mut self, call: Node<'a>, frame: FrameId, template: Node<'a>, style: Placeholders) -> Edit<'a> {
+    pub(super) fn fill(&mut self, call: Node<'a>, frame: FrameId, template: Node<'a>, style: Placeholders) -> Edit<'a> {
         let others = call.expr().entries().iter().filter(|entry| entry.value != template.id);
         Edit::Fill(style, others.map(|entry| (entry.key.as_deref(), self.eval(call.at(entry.value), frame))).collect())
     }

@@ -10,6 +10,7 @@ use super::node::{Class, Node};
 use super::value::{FrameId, NOTHING, Origin, V, Value};
 use super::variants::has_other_role;
 use crate::catalog::models::Role;
+use crate::catalog::names::NAMES;
 use crate::ir::{Expr, FunctionKind};
 use crate::source::words::Word;
 use crate::syntax::DEFAULT_EXPORT;
@@ -213,6 +214,11 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     pub(super) fn index(&mut self, base: V, key: V, at: Node<'a>) -> V {
+        if let Expr::Index { key, .. } = *at.expr()
+            && at.at(key).expr().name().is_some_and(|name| NAMES.selector_words.in_name(name))
+        {
+            return self.element(base, at);
+        }
         let key = self.map(key, &mut |this, key| {
             if let Value::Parameter(node) = this[key] { this.arguments_of(node, Need::Field) } else { key }
         });
@@ -261,7 +267,13 @@ impl<'a> Evaluator<'_, 'a> {
                 this.cases(cases, false)
             }
             Value::Record(node, frame) => this.entries_of(node, frame),
-            // A list that is passed in is nearly always data, such as a conversation.
+            Value::Parameter(parameter)
+                if parameter.as_parameter().is_some_and(|own| NAMES.prompt_words.in_name(&own.name)) =>
+            {
+                let arguments = this.arguments_of(parameter, Need::Field);
+                this.element(arguments, at)
+            }
+            // Any other list that is passed in is nearly always data, such as a conversation.
             Value::Parameter(parameter) => this.typed_object(parameter).unwrap_or_else(|| this.hole(at, Vec::new())),
             Value::Object { .. } | Value::Validated(..) => base,
             // A slice of a text.
@@ -290,6 +302,7 @@ impl<'a> Evaluator<'_, 'a> {
         match self[value] {
             Value::Literal(node) | Value::Record(node, _) | Value::Via(node, _) | Value::Parameter(node) => Some(node),
             Value::Hole { at, .. } | Value::Source(at, _) | Value::Function { node: at, .. } => Some(at),
+            Value::Splice(inner) => self.place_of(inner),
             Value::Concat(ref pieces) => pieces.iter().take(4).find_map(|&piece| match self[piece] {
                 Value::Literal(node) | Value::Via(node, _) => Some(node),
                 _ => None,

@@ -44,7 +44,8 @@ struct Renderer<'e, 'p, 'a> {
     literals: Vec<Written<'a>>,
     holes: Vec<(usize, V)>,
     bytes: usize,
-    shared: FxHashMap<V, usize>,
+    /// By the innermost edit too, since one template may be filled in several ways.
+    shared: FxHashMap<(V, Option<V>), usize>,
     trail: Vec<Node<'a>>,
     /// Where in the trail the last wrapper was left.
     trail_start: usize,
@@ -97,7 +98,8 @@ impl<'a> Renderer<'_, '_, 'a> {
     }
 
     fn value(&mut self, value: V) -> usize {
-        if let Some(&form) = self.shared.get(&value) {
+        let key = (value, self.edits.last().copied());
+        if let Some(&form) = self.shared.get(&key) {
             return form;
         }
         if !self.evaluator.descend() {
@@ -106,16 +108,16 @@ impl<'a> Renderer<'_, '_, 'a> {
         }
         // A value that holds itself, by way of a recursive wrapper, adds nothing the second time.
         let empty = self.empty();
-        self.shared.insert(value, empty);
+        self.shared.insert(key, empty);
         let (pieces, bytes, forms) = (self.pieces.len(), self.bytes, self.forms.len());
         let form = self.write(value);
         if self.pieces.len() - pieces >= SHARED_PIECES
             || self.bytes - bytes >= SHARED_BYTES
             || self.forms.len() - forms >= SHARED_BYTES
         {
-            self.shared.insert(value, form);
+            self.shared.insert(key, form);
         } else {
-            self.shared.remove(&value);
+            self.shared.remove(&key);
         }
         self.evaluator.ascend();
         form

@@ -28,6 +28,8 @@ pub struct Site<'a> {
     pub locations: Vec<Location>,
     /// What is joined to make the prompt.
     pub texts: Vec<Node<'a>>,
+    /// The call that fills the placeholders of the chat template that the message is in.
+    pub filled_by: Option<Node<'a>>,
     pub evidence: Evidence,
     /// Its name has a word such as "prompt" in it, rather than only "message" or "text".
     pub is_named_prompt: bool,
@@ -35,7 +37,7 @@ pub struct Site<'a> {
 }
 
 fn site<'a>(node: Node<'a>, texts: Vec<Node<'a>>, evidence: Evidence, why: String) -> Site<'a> {
-    Site { node, locations: vec![node.location()], texts, evidence, is_named_prompt: false, why }
+    Site { node, locations: vec![node.location()], texts, filled_by: None, evidence, is_named_prompt: false, why }
 }
 
 /// The role of a message and its content, in any of the ways that a message is written.
@@ -74,16 +76,22 @@ pub fn message<'a>(node: Node<'a>, is_role: &dyn Fn(Node<'a>) -> bool) -> Option
                 }
             }
             let mut rest = node.positional().skip_while(|&arg| !is_role(arg)).skip(1);
-            rest.next()
-                .filter(is_content)
-                .filter(|_| node.positional().count() <= 4 && (name.is_empty() || NAMES.message_words.in_name(name)))
+            let is_message =
+                |&content: &Node| name.is_empty() || NAMES.message_words.in_name(name) || is_written(content);
+            rest.next().filter(is_content).filter(|content| node.positional().count() <= 4 && is_message(content))
         }
         _ => None,
     }
 }
 
+/// Whether an argument is a long text, a constant or named as a prompt, and so worth evaluating on little evidence.
+fn is_written(arg: Node) -> bool {
+    let is_named = |name: &str| !name.contains(char::is_lowercase) || NAMES.prompt_words.in_name(name);
+    arg.text().map_or_else(|| arg.expr().name().is_some_and(is_named), |text| text.len() >= FRAGMENT)
+}
+
 fn is_single_word(text: &str) -> bool {
-    text.is_ascii() && !text.contains([' ', '.'])
+    text.is_ascii() && !text.contains([' ', '.', '{'])
 }
 
 fn is_role<'a>(node: Node<'a>, says_so: &dyn Fn(&str, Option<bool>) -> bool, depth: usize) -> bool {
@@ -142,9 +150,13 @@ impl<'a> Project<'a> {
         for node in code.nodes().filter(|node| !modelled.contains(&node.id)) {
             sites.extend(self.message_site(node, listed.contains(&node.id)));
             self.keyed_sites(node, &mut sites);
+            if self.language(code).is_some() {
+                sites.extend(named_call_site(node).or_else(|| labelled_site(node)).or_else(|| raw_turn_site(node)));
+            }
         }
         sites.sort_by_key(|site| site.node.id);
         let mut sites = merge_messages(code, sites);
+        self.note_fillers(code, &mut sites);
         self.declared_sites(code, &mut sites);
         for binding in code.unit.bindings.iter().filter(|binding| NAMES.says_system_prompt(&binding.name)) {
             let (node, why) = (code.node(binding.value), format!("the name `{}` says so", binding.name));
@@ -199,7 +211,9 @@ impl<'a> Project<'a> {
         let file = self.workspace.file(node.code.file);
         let is_role_key = |key: &str| key.eq_ignore_ascii_case("role");
         let has_role = node.entry(is_role_key).is_some() || node.chain().any(|call| is_role_key(call.callee_name()));
+        // Code that turns a whole conversation into messages gives only some of them the system role.
         let is_certain = has_role
+            && !node.entry(is_role_key).is_some_and(is_user_role)
             && node.entry(|key| NAMES.notice_keys.has(key)).is_none()
             && (is_listed || NAMES.model_words.words().iter().any(|word| file.words.contains(word)));
         let evidence = if is_certain { Evidence::Role } else { Evidence::Message };
@@ -231,6 +245,21 @@ impl<'a> Project<'a> {
                 is_named_prompt: NAMES.prompt_words.in_name(label.unwrap_or(key)),
                 ..site(node, vec![text], evidence, why)
             });
+        }
+    }
+
+    /// As in `from_messages([("system", "{rules}")]).partial(rules=RULES)`. The sites are in order.
+    fn note_fillers(&self, code: Code<'a>, sites: &mut [Site<'a>]) {
+        if !sites.iter().any(|site| site.texts.iter().any(|text| text.text().is_some_and(|text| text.contains('{')))) {
+            return;
+        }
+        for call in code.nodes().filter(|&node| node.chain().nth(1).is_some() && self.has_role(node, Role::FillNamed)) {
+            let lists = call.chain().skip(1).flat_map(Node::values).map(Node::behind_variables);
+            for id in lists.flat_map(|list| if let Expr::List(items) = list.expr() { &items[..] } else { &[] }) {
+                if let Ok(at) = sites.binary_search_by_key(id, |site| site.node.id) {
+                    sites[at].filled_by.get_or_insert(call);
+                }
+            }
         }
     }
 
@@ -287,6 +316,37 @@ impl<'a> Project<'a> {
         }
         texts
     }
+}
+
+/// A constant text that is given to something named like a system prompt, as in `SystemRole("shell", BRIEF)`.
+fn named_call_site(node: Node) -> Option<Site> {
+    let is_named = |name: &&str| NAMES.says_system_prompt(name) && !NAMES.notice_words.in_name(name);
+    let class = node.receiver().and_then(|receiver| receiver.expr().name()).filter(|name| is_class_name(name));
+    let name = Some(node.callee_name()).filter(is_named).or(class.filter(is_named))?;
+    let is_constant = |arg: &Node| match arg.text() {
+        Some(text) => text.len() >= FRAGMENT,
+        None => arg.expr().name().is_some_and(|name| !name.contains(char::is_lowercase)),
+    };
+    let texts: Vec<Node> = node.positional().filter(is_constant).collect();
+    (!texts.is_empty()).then(|| site(node, texts, Evidence::Keyword, format!("it is given to `{name}`")))
+}
+
+/// The text that a setting or an input field starts with, as in `settings.get("system_prompt", "…")`.
+fn labelled_site(node: Node) -> Option<Site> {
+    let is_label = |arg: &Node| arg.text().is_some_and(|text| NAMES.labels_system_prompt(text));
+    let label = node.callee().and_then(|_| node.values().find(is_label))?.text()?;
+    let text = node.entry(|key| NAMES.default_keys.has(key));
+    let text = text.or_else(|| node.positional().skip_while(|arg| !is_label(arg)).nth(1))?;
+    is_written(text).then(|| site(node, vec![text], Evidence::Name, format!("it is given as `{label}`")))
+}
+
+fn raw_turn_site(node: Node) -> Option<Site> {
+    let has_turn = matches!(node.expr(), Expr::Text(literal) if NAMES.has_system_turn(literal.text()));
+    has_turn.then(|| site(node, vec![node], Evidence::Name, "it has a system turn in a raw chat format".into()))
+}
+
+fn is_class_name(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }
 
 /// A message that is updated later counts only as it ends up, and the system messages of one list

@@ -52,7 +52,10 @@ pub struct Names {
     pub role_keys: NameSet,
     pub content_keys: NameSet,
     pub label_keys: NameSet,
+    pub default_keys: NameSet,
+    turn_marks: Vec<String>,
     pub notice_keys: NameSet,
+    pub notice_words: NameSet,
     pub model_words: NameSet,
     pub request_keys: NameSet,
     pub model_keys: NameSet,
@@ -63,6 +66,10 @@ pub struct Names {
     text_words: NameSet,
     other_systems: NameSet,
     not_text_words: NameSet,
+    stand_in_words: NameSet,
+    pub selector_words: NameSet,
+    pub sample_words: Vec<String>,
+    report_words: NameSet,
     doc_folders: NameSet,
     pub fixed_types: NameSet,
     pub constraints: NameSet,
@@ -137,7 +144,40 @@ impl Names {
             let ends_name = self.text_words.has(after) && words.len() <= index + 3;
             !self.other_systems.has(before) && (ends_name || near_prompt || is_constant)
         };
-        words.iter().enumerate().any(says_so) && !self.not_text_words.has(word(words.len().checked_sub(1)))
+        words.iter().enumerate().any(says_so)
+            && !self.not_text_words.has(word(words.len().checked_sub(1)))
+            && !words.iter().any(|word| self.stand_in_words.has(word))
+    }
+
+    /// The same for the name of a file or folder, where `BILLING_SYSTEM` is a document and no constant.
+    pub fn titles_system_prompt(&self, name: &str) -> bool {
+        self.says_system_prompt(name)
+            && words::split(name).split_last().is_some_and(|(last, before)| {
+                let is_subject = self.is_system_word(last) && !before.is_empty() && !self.prompt_words.in_name(name);
+                !is_subject && !self.report_words.has(last)
+            })
+    }
+
+    /// The same for a text such as `--system-prompt` or `System prompt`.
+    pub fn labels_system_prompt(&self, text: &str) -> bool {
+        let is_spaced_label = || {
+            let rest = SYSTEM_WORDS.find(text).filter(|found| found.start() == 0).map(|found| &text[found.end()..]);
+            rest.is_some_and(|rest| self.continues_label(rest) && rest.split_whitespace().count() == 1)
+        };
+        text.len() <= 80 && (self.says_system_prompt(text) || is_spaced_label())
+    }
+
+    fn continues_label(&self, rest: &str) -> bool {
+        rest.strip_prefix(' ').is_some_and(|rest| self.text_words.has(&rest[words::identifier_at(rest, 0)]))
+    }
+
+    /// Whether a text has a system turn in a model's raw chat format.
+    pub fn has_system_turn(&self, text: &str) -> bool {
+        SYSTEM_WORDS.find_iter(text).any(|found| self.ends_in_turn_mark(&text[..found.start()]))
+    }
+
+    fn ends_in_turn_mark(&self, text: &str) -> bool {
+        self.turn_marks.iter().any(|mark| text.ends_with(mark))
     }
 
     pub fn is_in_docs(&self, path: &str) -> bool {
@@ -170,6 +210,8 @@ impl Names {
             self.says_system_prompt(name)
                 || name.split('-').any(|piece| self.says_system_prompt(piece))
                 || is_constant
+                || (is_code && before.ends_with(['"', '\'', '`']) && self.continues_label(after))
+                || (is_code && self.ends_in_turn_mark(before))
                 || (self.is_system_role(name) && (!is_code || is_quoted))
         })
     }

@@ -34,8 +34,8 @@ pub fn admits_file(models: &Models, kind: Kind, source: &Arc<Source>, text: &str
 pub fn is_named_system_prompt(path: &str) -> bool {
     let (stem, folder) = (paths::name_of(path).split('.').next().unwrap_or_default(), paths::folder_of(path));
     let in_prompt_folder = folder.split('/').any(|name| NAMES.prompt_words.in_name(name));
-    let says_so = NAMES.says_system_prompt(paths::stem_of(path))
-        || (NAMES.says_system_prompt(paths::name_of(folder)) && !stem.eq_ignore_ascii_case("readme"))
+    let says_so = NAMES.titles_system_prompt(paths::stem_of(path))
+        || (NAMES.titles_system_prompt(paths::name_of(folder)) && !stem.eq_ignore_ascii_case("readme"))
         || (in_prompt_folder
             && NAMES.says_system_prompt(&format!("{}_{}_prompt", paths::name_of(folder), paths::stem_of(path))));
     says_so && !NAMES.is_in_docs(path)

@@ -16,13 +16,17 @@ fn prompts_beside_good(path: &str, content: impl AsRef<[u8]>) -> Vec<Value> {
 
 fn fingerprints(path: &str, content: impl AsRef<[u8]>) -> Vec<(Value, Value, Value)> {
     let findings = Project::new().file(path, content).findings();
-    findings.iter().map(|finding| (finding["fingerprint"].clone(), finding["line"].clone(), finding["column"].clone())).collect()
+    findings
+        .iter()
+        .map(|finding| (finding["fingerprint"].clone(), finding["line"].clone(), finding["column"].clone()))
+        .collect()
 }
 
 #[test]
 fn line_endings_and_byte_order_marks_change_nothing() {
     let plain = fingerprints("a.py", GOOD);
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{FEFF}{GOOD}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{FEFF}{GOOD}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
     assert_eq!(plain.len(), 2);
     assert_eq!(fingerprints("a.py", GOOD.replace('\n', "\r\n")), plain);
     assert_eq!(fingerprints("a.py", format!("\u{FEFF}{GOOD}")), plain);
@@ -65,7 +69,10 @@ fn deep_nesting_ends_with_a_notice() {
 #[test]
 fn long_concatenations_are_read_whole() {
     let start = "system_prompt = 'You are a guide.'";
-    for code in [format!("{start}{}", " + ' Go.'".repeat(10_000)), format!("{start}\n{}", "system_prompt += ' Go.'\n".repeat(10_000))] {
+    for code in [
+        format!("{start}{}", " + ' Go.'".repeat(10_000)),
+        format!("{start}\n{}", "system_prompt += ' Go.'\n".repeat(10_000)),
+    ] {
         assert_eq!(prompts_beside_good("long.py", code)[0]["chars"], 16 + 4 * 10_000);
     }
 }
@@ -73,15 +80,20 @@ fn long_concatenations_are_read_whole() {
 #[test]
 fn constants_that_double_are_not_multiplied_out() {
     let doubled: String = (1..=40).map(|step| format!("T{step} = T{0} + T{0}\n", step - 1)).collect();
-    let code = format!("T0 = 'You are a guide to the old town, and you keep to the main sights. '\n{doubled}system_prompt = T40\n");
+    let code = format!(
+        "T0 = 'You are a guide to the old town, and you keep to the main sights. '\n{doubled}system_prompt = T40\n"
+    );
     assert_eq!(prompts_beside_good("double.py", code)[0]["chars"], 66u64 << 40);
 }
 
 #[test]
 fn thirty_branches_make_one_prompt() {
-    let branch = |step: usize| format!("    if flags[{step}]:\n        text = f'Mention the sight that is marked on page {step}. {{text}}'\n");
+    let branch = |step: usize| {
+        format!("    if flags[{step}]:\n        text = f'Mention the sight that is marked on page {step}. {{text}}'\n")
+    };
     let branches: String = (0..30).map(branch).collect();
-    let code = format!("def ask(flags):\n    text = 'You are a guide.'\n{branches}    client.messages.create(system=text)\n");
+    let code =
+        format!("def ask(flags):\n    text = 'You are a guide.'\n{branches}    client.messages.create(system=text)\n");
     let prompts = prompts_beside_good("branches.py", code);
     assert_eq!((prompts.len(), prompts[0]["parts"].as_array().unwrap().len()), (1, 31));
 }

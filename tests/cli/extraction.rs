@@ -18,18 +18,50 @@ fn text_of(path: &str, code: &str) -> String {
 fn resolves_escapes_templates_and_margins() {
     let cases = [
         ("a.py", r#"system_prompt = "You are a caf\xe9 guide.\n\d \u4f60""#, "You are a café guide.\n\\d 你"),
-        ("a.py", "LIMIT = 20\nsystem_prompt = f'You are a {{guide}} for {LIMIT} {user.name}.'", "You are a {guide} for 20 {user.name}."),
+        (
+            "a.py",
+            "LIMIT = 20\nsystem_prompt = f'You are a {{guide}} for {LIMIT} {user.name}.'",
+            "You are a {guide} for 20 {user.name}.",
+        ),
         ("a.py", "system_prompt = 'You are a %s for %d days.' % ('guide', days)", "You are a guide for {days} days."),
         ("a.py", "system_prompt = 'You are {0}, {{a}} {role}.'.format('Ada', role=role)", "You are Ada, {a} {role}."),
-        ("a.py", "system_prompt = dedent('''\n    You are a guide.\n      Be brief.\n''').strip()", "You are a guide.\n  Be brief."),
+        (
+            "a.py",
+            "system_prompt = dedent('''\n    You are a guide.\n      Be brief.\n''').strip()",
+            "You are a guide.\n  Be brief.",
+        ),
         ("a.py", "system_prompt = f'You are a \\\r\nguide.'", "You are a guide."),
-        ("a.js", r"const systemPrompt = `You are a \`guide\` \u{1F600}\uD83D\uDE00 to ${city}.`", "You are a `guide` 😀😀 to {city}."),
+        (
+            "a.js",
+            r"const systemPrompt = `You are a \`guide\` \u{1F600}\uD83D\uDE00 to ${city}.`",
+            "You are a `guide` 😀😀 to {city}.",
+        ),
         ("a.ts", "const systemPrompt = ['You are a guide.', 'Be brief.'].join(' ')", "You are a guide. Be brief."),
-        ("a.ts", "const systemPrompt = 'You are a guide to <town>.'.replace('<town>', 'Ghent')", "You are a guide to Ghent."),
-        ("a.rs", "const TOWN: &str = \"Ghent\";\nfn f() { let system_prompt = format!(\"You are a \\\n  guide to {TOWN} {{x}}.\"); }", "You are a guide to Ghent {x}."),
-        ("a.go", "package a\nvar systemPrompt = fmt.Sprintf(\"You are a guide to %s, 100%%.\", \"Ghent\")", "You are a guide to Ghent, 100%."),
-        ("A.java", "class A { String systemPrompt = \"\"\"\n    You are a guide.\n      Be brief.\n    \"\"\"; }", "You are a guide.\n  Be brief.\n"),
-        ("A.cs", "class A { string SystemPrompt = $@\"You are a \"\"guide\"\" to {town}.\"; }", "You are a \"guide\" to {town}."),
+        (
+            "a.ts",
+            "const systemPrompt = 'You are a guide to <town>.'.replace('<town>', 'Ghent')",
+            "You are a guide to Ghent.",
+        ),
+        (
+            "a.rs",
+            "const TOWN: &str = \"Ghent\";\nfn f() { let system_prompt = format!(\"You are a \\\n  guide to {TOWN} {{x}}.\"); }",
+            "You are a guide to Ghent {x}.",
+        ),
+        (
+            "a.go",
+            "package a\nvar systemPrompt = fmt.Sprintf(\"You are a guide to %s, 100%%.\", \"Ghent\")",
+            "You are a guide to Ghent, 100%.",
+        ),
+        (
+            "A.java",
+            "class A { String systemPrompt = \"\"\"\n    You are a guide.\n      Be brief.\n    \"\"\"; }",
+            "You are a guide.\n  Be brief.\n",
+        ),
+        (
+            "A.cs",
+            "class A { string SystemPrompt = $@\"You are a \"\"guide\"\" to {town}.\"; }",
+            "You are a \"guide\" to {town}.",
+        ),
     ];
     for (path, code, expected) in cases {
         assert_eq!(text_of(path, code), expected);
@@ -102,8 +134,10 @@ fn a_flow_carries_its_trace_and_a_tool_shows_what_it_reaches() {
 #[test]
 fn a_context_object_in_code_is_checked_against_the_schema() {
     let schema = r#"{"type": "object", "additionalProperties": false, "properties": {"score": {"type": "number", "maximum": 1}, "user": {"type": "string"}}}"#;
-    let code = |context: &str| format!("client.chat.completions.create(messages=[], extra_body={{'context': {context}}})\n");
-    let project = Project::new().file("promptsieve.toml", "[context]\nschema = 'context.json'\n").file("context.json", schema);
+    let code =
+        |context: &str| format!("client.chat.completions.create(messages=[], extra_body={{'context': {context}}})\n");
+    let project =
+        Project::new().file("promptsieve.toml", "[context]\nschema = 'context.json'\n").file("context.json", schema);
     for (context, count) in [("{'score': 0.5, 'user': name}", 0), ("{'score': 999}", 1), ("{'scoer': score}", 1)] {
         project.write("a.py", code(context));
         assert_eq!(project.findings_of("invalid-context").len(), count, "{context}");

@@ -74,7 +74,12 @@ impl Lexicon {
         if ONLY_SAID_TO_MODELS.into_iter().any(|topic| first(topic).is_some()) {
             return true;
         }
-        let instruction = first(Topic::Instruction);
+        let instructions = passage.find(Topic::Instruction);
+        // Help text gives itself away sooner than after a run of orders.
+        if instructions.get(1).is_some_and(|second| interface.is_none_or(|interface| second.start < interface)) {
+            return true;
+        }
+        let instruction = instructions.first();
         if interface.is_some_and(|interface| is_short || (interface == 0 && instruction.is_none())) {
             return false;
         }

@@ -91,6 +91,9 @@ fn call(l: &mut Lower, node: Node) -> Id {
         ("append", [list, items @ ..]) => {
             items.iter().fold(list.value, |base, item| l.add(Expr::Append { base, item: item.value }, span))
         }
+        ("make", _) if children_of(node, "arguments").first().is_some_and(|&written| is_slice(written)) => {
+            l.add(Expr::List(Vec::new()), span)
+        }
         ("slices.Contains" | "strings.Contains", [collection, item]) => {
             l.test(Test::In { item: item.value, collection: collection.value }, false, span)
         }
@@ -118,6 +121,10 @@ fn call(l: &mut Lower, node: Node) -> Id {
     }
 }
 
+fn is_slice(written: Node) -> bool {
+    written.kind() == "slice_type"
+}
+
 /// The `{…}` of a composite literal of the `written` type, which an inner one leaves out.
 fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
     let inner_type =
@@ -142,7 +149,7 @@ fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
             None => Entry::positional(element(l, Some(child))),
         });
     }
-    if !entries.is_empty() && entries.iter().all(|entry| entry.key.is_none()) {
+    if (!entries.is_empty() || written.is_some_and(is_slice)) && entries.iter().all(|entry| entry.key.is_none()) {
         return l.emit(Expr::List(entries.iter().map(|entry| entry.value).collect()), body);
     }
     let class = written.filter(|_| inner_type.is_none()).map(|written| l.lower(written));
@@ -182,6 +189,9 @@ fn variables(l: &mut Lower, node: Node) -> Id {
     let (names, mut values) = (all_in(node, "name"), l.each(children_of(node, "value")));
     if values.is_empty() {
         let zero = embedded(l, node).or_else(|| {
+            if node.child_by_field_name("type").is_some_and(is_slice) {
+                return Some(l.emit(Expr::List(Vec::new()), node));
+            }
             let class = l.optional(node, "type").filter(|_| l.source_of(node, "type") != "string");
             class.map(|class| l.emit(Expr::Record { class: Some(class), entries: Vec::new() }, node))
         });

@@ -164,7 +164,27 @@ fn call(l: &mut Lower, node: Node) -> Id {
         let entries = args.into_iter().map(|arg| if arg.key.is_some() { arg } else { l.spread(arg.value) }).collect();
         return l.emit(Expr::Record { class: None, entries }, node);
     }
+    let handed = handed_over_at(name).and_then(|at| args.get(at..)?.split_first());
+    if let Some((function, rest)) = handed.filter(|(function, _)| function.key.is_none()) {
+        let span = l.span(node);
+        let call = l.call(function.value, rest.to_vec(), span);
+        if !name.ends_with("partial") {
+            return call;
+        }
+    }
     l.invoke(node, callee, args, &METHODS)
+}
+
+/// Where a call such as `to_thread(ask, text)` takes a function and then its arguments.
+fn handed_over_at(callee: &str) -> Option<usize> {
+    let (owner, name) = callee.rsplit_once('.').unwrap_or(("", callee));
+    match name {
+        "to_thread" | "run_in_threadpool" => Some(0),
+        "partial" if matches!(owner, "" | "functools") => Some(0),
+        "submit" if owner.ends_with("executor") || owner.ends_with("pool") => Some(0),
+        "run_in_executor" => Some(1),
+        _ => None,
+    }
 }
 
 fn binary(l: &mut Lower, node: Node) -> Id {
