@@ -62,6 +62,7 @@ impl<'a> Evaluator<'_, 'a> {
                 None if node.expr().entries().iter().any(|entry| entry.is_computed) => self.entries_of(node, frame),
                 None => self.hole(at, Vec::new()),
             },
+            Value::Literal(_) | Value::Concat(_) | Value::Edit { .. } if NAMES.held_value_keys.has(name) => base,
             Value::Object { .. } | Value::Class(_) => {
                 self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, Vec::new()))
             }
@@ -86,6 +87,9 @@ impl<'a> Evaluator<'_, 'a> {
                 let class = self.class_of_record(node, frame)?;
                 self.class_member(class, owner, Some((node, frame)), name, at)
             }),
+            Value::Object { class, .. } if NAMES.held_value_keys.has(name) && is_enum(class) => {
+                Some(self.constants_of(class))
+            }
             Value::Object { class, made } => self.class_member(class, owner, made, name, at),
             Value::Class(class) => {
                 let this = self.any_object(class);
@@ -155,8 +159,10 @@ impl<'a> Evaluator<'_, 'a> {
                     && lineage.iter().any(|class| class.field(name).is_some()) =>
                 {
                     let calls = self.project.constructions(class);
-                    let cases =
-                        calls.iter().filter_map(|&call| Some((call, self.eval(given_to(call, class, name)?, ROOT))));
+                    let cases = calls
+                        .iter()
+                        .filter(|&&call| !has_other_role(call))
+                        .filter_map(|&call| Some((call, self.eval(given_to(call, class, name)?, ROOT))));
                     let cases = cases.collect();
                     values.push(self.cases(cases, true));
                 }
@@ -275,6 +281,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             // Any other list that is passed in is nearly always data, such as a conversation.
             Value::Parameter(parameter) => this.typed_object(parameter).unwrap_or_else(|| this.hole(at, Vec::new())),
+            Value::Class(class) if this.reach == Reach::Callers => this.constants_of(class),
             Value::Object { .. } | Value::Validated(..) => base,
             // A slice of a text.
             Value::Literal(_) | Value::Concat(_) | Value::Edit { .. } => base,
@@ -290,6 +297,13 @@ impl<'a> Evaluator<'_, 'a> {
             cases
                 .push((node, if let Value::Splice(inner) = self[value] { self.element(inner, record) } else { value }));
         }
+        self.cases(cases, false)
+    }
+
+    /// The value of each field of a class, as a case of its own.
+    fn constants_of(&mut self, class: Class<'a>) -> V {
+        let values = class.definition.fields.iter().filter_map(|field| Some(class.code.node(field.value?)));
+        let cases = values.map(|node| (node, self.eval(node, ROOT))).collect();
         self.cases(cases, false)
     }
 
@@ -310,6 +324,11 @@ impl<'a> Evaluator<'_, 'a> {
             _ => None,
         }
     }
+}
+
+fn is_enum(class: Class) -> bool {
+    let mut bases = class.definition.bases.iter().filter_map(|&base| class.code.unit[base].name());
+    bases.any(|base| NAMES.enum_words.in_name(base))
 }
 
 /// What a construction passes for a field, where the class has no constructor to take it.

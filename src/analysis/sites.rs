@@ -378,6 +378,6 @@ fn merge_messages<'a>(code: Code<'a>, mut sites: Vec<Site<'a>>) -> Vec<Site<'a>>
             }
         }
     }
-    sites.retain(|site| !site.texts.is_empty() && !(is_message(site) && outdated.contains(&site.node.id)));
+    sites.retain(|site| !(site.texts.is_empty() || (is_message(site) && outdated.contains(&site.node.id))));
     sites
 }

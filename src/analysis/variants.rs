@@ -6,6 +6,7 @@ use super::calls::Need;
 use super::evaluator::Evaluator;
 use super::files::names_text_file;
 use super::node::{Node, NodeKey};
+use super::sites::is_user_role;
 use super::value::{Edit, NOTHING, V, Value};
 use crate::catalog::names::NAMES;
 use crate::prompt::placeholders::Key;
@@ -165,5 +166,5 @@ impl<'a> Evaluator<'_, 'a> {
 
 pub fn has_other_role(message: Node) -> bool {
     let role = message.entry(|key| key.eq_ignore_ascii_case("role"));
-    role.and_then(Node::text).is_some_and(|role| NAMES.user_roles.has(role) || NAMES.other_roles.has(role))
+    role.is_some_and(|role| is_user_role(role) || role.text().is_some_and(|role| NAMES.other_roles.has(role)))
 }

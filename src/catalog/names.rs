@@ -49,6 +49,8 @@ pub struct Names {
     pub user_roles: NameSet,
     role_words: NameSet,
     pub unwrapping_names: NameSet,
+    pub enum_words: NameSet,
+    pub held_value_keys: NameSet,
     pub role_keys: NameSet,
     pub content_keys: NameSet,
     pub label_keys: NameSet,

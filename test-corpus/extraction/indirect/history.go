@@ -16,3 +16,18 @@ func deliver(lines []Line) {
 		post(Message{Role: "system", Content: line.Content})
 	}
 }
+
+type Message struct{ Role, Content string }
+
+// expect: nothing
+func report(result string) Message {
+	return Message{Role: ChatRoleUser, Content: "The lookup gave these rows: " + result}
+}
+
+func split(messages []Message) {
+	for _, message := range messages {
+		if message.Role == "system" {
+			send(anthropic.MessageNewParams{System: message.Content})
+		}
+	}
+}

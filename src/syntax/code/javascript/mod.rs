@@ -19,7 +19,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "call_expression" => call(l, node),
         "new_expression" => {
             let (callee, args) = (l.part(node, "constructor"), l.positional(children_of(node, "arguments")));
-            l.invoke(node, callee, args, &METHODS)
+            map_of_pairs(l, node, &args).unwrap_or_else(|| l.invoke(node, callee, args, &METHODS))
         }
         "string" => l.quoted(node, Quoting::ESCAPED),
         "template_string" => template(l, node, Quoting::ESCAPED),
@@ -103,6 +103,15 @@ fn program(l: &mut Lower, node: Node) -> Id {
     let directives = values.into_iter().take_while(|&value| matches!(l.unit[value], Expr::Text(_)));
     l.unit.directives = directives.collect();
     Id::NOTHING
+}
+
+/// `new Map([[key, value], …])`, as a record.
+fn map_of_pairs(l: &mut Lower, node: Node, args: &[Entry]) -> Option<Id> {
+    let items = |id: Id| if let Expr::List(items) = &l.unit[id] { Some(items) } else { None };
+    let pairs = items(args.first().filter(|_| l.source_of(node, "constructor") == "Map")?.value)?;
+    let entry = |&pair: &Id| items(pair)?.first_chunk().map(|&[key, value]| l.entry(key, value));
+    let (entries, span) = (pairs.iter().map(entry).collect::<Option<_>>()?, l.span(node));
+    Some(l.record(entries, span))
 }
 
 fn template(l: &mut Lower, node: Node, quoting: Quoting) -> Id {
