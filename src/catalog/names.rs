@@ -173,9 +173,11 @@ impl Names {
         rest.strip_prefix(' ').is_some_and(|rest| self.text_words.has(&rest[words::identifier_at(rest, 0)]))
     }
 
-    /// Whether a text has a system turn in a model's raw chat format.
+    /// Whether a text opens with a system turn in a model's raw chat format, and does not just quote one.
     pub fn has_system_turn(&self, text: &str) -> bool {
-        SYSTEM_WORDS.find_iter(text).any(|found| self.ends_in_turn_mark(&text[..found.start()]))
+        let text = text.trim_start();
+        text.starts_with(['<', '['])
+            && SYSTEM_WORDS.find(text).is_some_and(|found| self.ends_in_turn_mark(&text[..found.start()]))
     }
 
     fn ends_in_turn_mark(&self, text: &str) -> bool {

@@ -28,6 +28,7 @@ def local(llm, question):
 
 # expect: nothing
 def ask(client, brief):
+    """Use this in place of writing <|im_start|>system by hand. Give it the brief as plain text."""
     return client.chat.completions.create(model="small", messages=[{"role": "system", "content": brief}])
 
 
