@@ -107,7 +107,9 @@ impl<'a> Project<'a> {
         entries.retain(|entry| {
             // A source is told from its namesakes by the arguments that it is given.
             let needs_args = matches!(entry.role, Role::Output | Role::Retrieval) && !entry.pattern.args.is_empty();
-            !entry.pattern.is_annotation
+            let has_receiver = node.receiver().is_some() || !entry.needs_receiver();
+            has_receiver
+                && !entry.pattern.is_annotation
                 && meets_conditions(node, entry)
                 && !(needs_args && node.select_all(&entry.pattern.args).is_empty())
         });

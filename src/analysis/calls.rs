@@ -294,6 +294,13 @@ impl<'a> Evaluator<'_, 'a> {
         self.choice(values)
     }
 
+    /// Follows parameters up from this place through only a few wrappers. A name that says
+    /// "system prompt" is passed on under such names, and each of them is a site of its own.
+    pub fn stay_close_to(&mut self, site: Node<'a>) {
+        let functions = std::iter::successors(site.enclosing(), |inner| inner.enclosing());
+        self.memo.heights.extend(functions.map(|function| (function.key(), MAX_WRAPPERS - Need::Field as usize)));
+    }
+
     /// What the callers pass for a parameter, as one case for each.
     pub fn arguments_of(&mut self, parameter: Node<'a>, need: Need) -> V {
         if let Some(&known) = self.memo.arguments.get(&parameter.key()) {

@@ -90,7 +90,7 @@ impl<'a> Project<'a> {
         reads.into_iter().take(16).any(|read| {
             let name = read.expr().name().unwrap_or_default();
             let is_local = matches!(read.expr(), Expr::Variable { value: Some(_), .. }) && read.enclosing().is_some();
-            let units = if is_local { vec![read.code] } else { self.users(read.code, name, &[]) };
+            let units = if is_local { vec![read.code] } else { self.users(read.code, name, &[], |word| word) };
             units.into_iter().any(|code| {
                 let is_seed = |node: &Node| {
                     node.expr().name() == Some(name)

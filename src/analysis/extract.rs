@@ -16,7 +16,11 @@ use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Placeholders};
 use crate::prompt::{Part, Prompt, Reading};
 use crate::source::Location;
-use crate::workspace::FileId;
+use crate::source::words::Word;
+use crate::workspace::{File, FileId};
+
+/// A constant is looked for in the user role only if at most this many files have its name.
+const MAX_USERS: usize = 12;
 
 /// A literal, by where its text starts. A prompt file may be lowered both as its format and as data.
 type LiteralKey = (FileId, u32);
@@ -198,7 +202,12 @@ impl<'a> Project<'a> {
             .filter(|binding| holds_main(code.node(binding.value)) && main.node.enclosing().is_none())
             .take(2)
         {
-            users.extend(self.users(code, &binding.name, &[]));
+            let (word, all) = (Word::of(&binding.name), self.workspace.under(""));
+            let has_user_role = |file: &File| NAMES.user_roles.words().iter().any(|role| file.words.contains(role));
+            let files = self.workspace.mentioning(word, all, self.same_family(code));
+            let files =
+                files.iter().filter(|&&file| files.len() <= MAX_USERS && has_user_role(self.workspace.file(file)));
+            users.extend(files.filter_map(|&file| self.top(file)).flat_map(|top| top.siblings_with(&binding.name)));
         }
         users.into_iter().any(|user| self.sent_as_user(user).contains(&main.node.key()))
     }

@@ -15,6 +15,8 @@ use crate::ir::{Expr, FunctionKind};
 use crate::source::words::Word;
 use crate::syntax::DEFAULT_EXPORT;
 
+const MAX_IMPLEMENTATIONS: usize = 4;
+
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn read_field(&mut self, node: Node<'a>, base: Node<'a>, name: &'a str, frame: FrameId) -> V {
         if self.project.is_field_with_role(node, Role::Request) {
@@ -199,7 +201,8 @@ impl<'a> Evaluator<'_, 'a> {
                 cases.push((node, self.bound(node, this, at)));
             }
         }
-        if cases.is_empty() {
+        // Of many implementations, most are not the one that runs.
+        if cases.is_empty() || (self.reach < Reach::Callers && cases.len() > MAX_IMPLEMENTATIONS) {
             return own;
         }
         cases.extend(own.map(|own| (at, own)));

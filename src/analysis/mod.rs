@@ -155,6 +155,9 @@ fn at_sites<'a>(project: &Project<'a>, sites: &[Site<'a>]) -> Found<'a> {
 
 fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     let mut evaluator = Evaluator::new(project, Reach::Callers);
+    if site.evidence < Evidence::Message {
+        evaluator.stay_close_to(site.node);
+    }
     let value = evaluator.site_value(site);
     let candidates = evaluator.candidates(site, value);
     let is_sent = site.evidence == Evidence::Role || (site.evidence == Evidence::Message && !candidates.is_empty());

@@ -93,13 +93,12 @@ impl<'a> Project<'a> {
     }
 
     fn files_near(&self, from: Code<'a>, name: &str) -> Vec<FileId> {
-        let limit = if words::split(name).len() > 1 { MAX_FILES_FOR_COMPOUND_NAME } else { MAX_FILES_FOR_PLAIN_NAME };
-        self.workspace.mentioning_near(Word::of(name), from.path(), limit, self.same_family(from))
+        self.workspace.mentioning_near(Word::of(name), from.path(), most_files_for(name), self.same_family(from))
     }
 
-    /// The units that may use a name that `owner` defines: those that mention it in a file that is
+    /// The units that may use a name that `owner` defines: those that have that `form` of it, in a file that is
     /// close by, or that also mentions the owner's module or one of the `companions`.
-    pub fn users(&self, owner: Code<'a>, name: &str, companions: &[&str]) -> Vec<Code<'a>> {
+    pub fn users(&self, owner: Code<'a>, name: &str, companions: &[&str], form: fn(Word) -> Word) -> Vec<Code<'a>> {
         let folder = paths::folder_of(owner.path());
         let module_names = [paths::stem_of(owner.path()), paths::name_of(folder)];
         let first_words = module_names.into_iter().filter_map(|name| name.split(['-', '.']).next());
@@ -109,7 +108,7 @@ impl<'a> Project<'a> {
             |file: &File| paths::folder_of(&file.path) == folder || signs.iter().any(|sign| file.words.contains(sign));
         let mut files = self
             .workspace
-            .mentioning(Word::of(name), self.workspace.under(""), |file| same_family(file) && is_related(file));
+            .mentioning(form(Word::of(name)), self.workspace.under(""), |file| same_family(file) && is_related(file));
         // A folder's name is a weak sign, and tells nothing where many files have both.
         if files.len() > MAX_FILES_FOR_COMPOUND_NAME && !companions.is_empty() {
             let signs = [module_names[0], companions[0]].map(Word::of);
@@ -117,14 +116,18 @@ impl<'a> Project<'a> {
                 file == owner.file || signs.iter().any(|sign| self.workspace.file(file).words.contains(sign))
             });
         }
-        files.extend(self.files_near(owner, name));
+        files.extend(
+            self.files_near(owner, name)
+                .into_iter()
+                .filter(|&file| self.workspace.file(file).words.contains(&form(Word::of(name)))),
+        );
         files.sort_unstable();
         files.dedup();
         let tops = files.into_iter().filter_map(|file| self.top(file));
         let mut users = Vec::new();
         for top in tops {
             let mut parts: Vec<_> =
-                aliases(top, name).flat_map(|alias| top.module.parts_with(Word::of(alias))).collect();
+                aliases(top, name).flat_map(|alias| top.module.parts_with(form(Word::of(alias)))).collect();
             parts.sort_unstable();
             parts.dedup();
             users.extend(parts.into_iter().map(|&part| top.sibling(part)));
@@ -135,7 +138,7 @@ impl<'a> Project<'a> {
     /// The calls of a name that `owner` defines, also under the other names that imports give it.
     fn calls_named(&self, owner: Code<'a>, name: &str, companions: &[&str]) -> Vec<Node<'a>> {
         let mut calls = Vec::new();
-        for code in self.users(owner, name, companions) {
+        for code in self.users(owner, name, companions, Word::called) {
             calls
                 .extend(aliases(code.top(), name).flat_map(|alias| code.unit.calls_of(alias)).map(|&id| code.node(id)));
         }
@@ -200,16 +203,16 @@ impl<'a> Project<'a> {
         })
     }
 
-    /// Whether so many files have a method's name that it is one that a framework calls, like `run`.
+    /// Whether so many files have a function's name that it is one that a framework calls, like `run`.
     pub fn is_widely_named(&self, function: Node<'a>) -> bool {
-        let Some(definition) = function.as_function().filter(|_| function.class().is_some()) else { return false };
+        let Some(definition) = function.as_function() else { return false };
         let top_folder = function.code.path().split_once('/').map_or("", |(folder, _)| folder);
         let files = self.workspace.mentioning(
             Word::of(&definition.name),
             self.workspace.under(top_folder),
             self.same_family(function.code),
         );
-        files.len() > MAX_FILES_FOR_COMPOUND_NAME
+        files.len() > 2 * most_files_for(&definition.name).min(MAX_FILES_FOR_COMPOUND_NAME / 2)
     }
 
     /// The calls and records that make an object of the class or of one below it, and the calls by
@@ -238,6 +241,10 @@ impl<'a> Project<'a> {
             found
         })
     }
+}
+
+fn most_files_for(name: &str) -> usize {
+    if words::split(name).len() > 1 { MAX_FILES_FOR_COMPOUND_NAME } else { MAX_FILES_FOR_PLAIN_NAME }
 }
 
 /// Whether the function around this one hands functions out, as a hook or a factory does.

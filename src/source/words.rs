@@ -32,6 +32,16 @@ fn mix(hash: u32, folded: u8) -> u32 {
 }
 
 impl Word {
+    /// The word where it may be called.
+    pub fn called(self) -> Word {
+        Word(mix(self.0, b'('))
+    }
+
+    /// The word where it may be called as a method.
+    pub fn called_on(self) -> Word {
+        Word(mix(self.0, b'.'))
+    }
+
     pub fn bucket(self, buckets: usize) -> usize {
         (self.0 >> 8) as usize % buckets
     }
@@ -41,11 +51,41 @@ impl Word {
     }
 }
 
-/// Calls `visit` for each identifier in the text, in code, strings and comments alike.
+/// Calls `visit` for each identifier in the text, in code, strings and comments alike, and again
+/// with its [`Word::called`] and [`Word::called_on`] forms where it may be used so.
 pub fn each_word(text: &str, mut visit: impl FnMut(Word)) {
-    let mut bytes = text.bytes().map(|byte| FOLDED[byte as usize]);
-    while let Some(first) = bytes.find(|&folded| folded != 0) {
-        visit(Word(bytes.by_ref().take_while(|&folded| folded != 0).fold(mix(SEED, first), mix)));
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    while let Some(skipped) = bytes[at..].iter().position(|&byte| FOLDED[byte as usize] != 0) {
+        let (start, mut hash) = (at + skipped, SEED);
+        at = start;
+        while let Some(folded) = bytes.get(at).map(|&byte| FOLDED[byte as usize]).filter(|&folded| folded != 0) {
+            hash = mix(hash, folded);
+            at += 1;
+        }
+        let word = Word(hash);
+        visit(word);
+        if may_be_called(&bytes[..start], &bytes[at..]) {
+            visit(word.called());
+            if matches!(bytes[..start].trim_ascii_end().last(), Some(b'.' | b':')) {
+                visit(word.called_on());
+            }
+        }
+    }
+}
+
+/// Whether, between these texts, a name may be called, constructed, used as an annotation or renamed.
+fn may_be_called(before: &[u8], after: &[u8]) -> bool {
+    let is_annotation = || {
+        let qualifier = before.iter().rev().take(64).take_while(|&&byte| is_word_byte(byte) || byte == b'.').count();
+        before[..before.len() - qualifier].ends_with(b"@")
+    };
+    match after {
+        [b'(', ..] => !before.ends_with(b"def "),
+        [b'<' | b'{' | b'!' | b'`' | b']', ..] | [b'?', b'.', b'(', ..] | [b':', b':', b'<', ..] => true,
+        [b' ', b'(' | b'{', ..] | [b' ', b'a', b's', b' ', ..] => true,
+        [b' ' | b'\n', ..] | [] => before.ends_with(b"<") || is_annotation(),
+        _ => before.ends_with(b"<") || before.ends_with(b"["),
     }
 }
 

@@ -39,6 +39,9 @@ fn ending_with<'a>(project: &'a dyn Project, from: &str, tail: &str) -> Vec<&'a 
 }
 
 fn file_at(project: &dyn Project, base: &str, endings: &[&str]) -> Option<String> {
+    if !base.is_empty() && !paths::name_of(base).contains('.') && project.named(paths::name_of(base)).is_empty() {
+        return None;
+    }
     let paths = endings.iter().map(|ending| format!("{base}{ending}").trim_start_matches('/').to_owned());
     paths.into_iter().find(|path| project.has_file(path))
 }

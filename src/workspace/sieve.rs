@@ -60,7 +60,7 @@ pub fn admitted_parts(models: &Models, module: &Module, setting: Setting) -> Vec
         let mut words = words::words_in(text);
         for &(alias, name) in &renamed {
             if words.contains(&alias) {
-                words.insert(name);
+                words.extend([name, name.called()]);
             }
         }
         words.contains(&Word::of(COMMENT_MARKER))

@@ -215,8 +215,10 @@ impl Models {
             } else {
                 self.open_ended.push(index);
             }
-            self.anchors.extend(last.iter().filter(|_| role.starts_analysis()).map(|name| (name.word, index)));
-            self.entries.push(Entry { role, pattern, model: self.scopes.len() - 1 });
+
+            let entry = Entry { role, pattern, model: self.scopes.len() - 1 };
+            self.anchors.extend(entry.last_words().filter(|_| role.starts_analysis()).map(|word| (word, index)));
+            self.entries.push(entry);
         }
         Ok(())
     }
@@ -284,8 +286,26 @@ impl Entry {
 
     /// Whether a call could match in text with these words, given that the file has all its names.
     pub fn may_match_among(&self, words: &Words) -> bool {
-        let last = self.pattern.segments.last().map_or(&[][..], |segment| &segment.names);
-        last.iter().any(|name| words.contains(&name.word)) && self.has_keywords(words)
+        self.last_words().any(|word| words.contains(&word)) && self.has_keywords(words)
+    }
+
+    /// Whether only a method call fits: a wildcard stands for an object, never for a module.
+    pub fn needs_receiver(&self) -> bool {
+        let before_last = self.pattern.segments.iter().rev().skip(1);
+        self.role.starts_analysis()
+            && self.role != Role::ToolMethod
+            && !self.pattern.is_annotation
+            && before_last.flat_map(|segment| &segment.names).any(|name| !name.is_exact())
+    }
+
+    /// The forms in which the pattern's last name may stand in the text.
+    fn last_words(&self) -> impl Iterator<Item = Word> {
+        let names = self.pattern.segments.last().into_iter().flat_map(|segment| &segment.names);
+        names.map(|name| match self.role {
+            Role::OutputField | Role::SystemDoc | Role::ToolMethod => name.word,
+            _ if self.needs_receiver() => name.word.called_on(),
+            _ => name.word.called(),
+        })
     }
 
     fn has_keywords(&self, words: &Words) -> bool {
