@@ -108,8 +108,10 @@ impl<'a> Project<'a> {
             // A source is told from its namesakes by the arguments that it is given.
             let needs_args = matches!(entry.role, Role::Output | Role::Retrieval) && !entry.pattern.args.is_empty();
             let has_receiver = node.receiver().is_some() || !entry.needs_receiver();
-            has_receiver
-                && !entry.pattern.is_annotation
+            // An object named `request` that the code makes itself is one that it sends.
+            let is_made_here = |base: Node| base.expr().name().is_some() && base.behind_variables().callee_name().starts_with(char::is_uppercase);
+            let is_outgoing = entry.role == Role::Request && matches!(*node.callee().unwrap_or(node).expr(), Expr::Field { base, .. } if is_made_here(node.at(base)));
+            has_receiver && !is_outgoing && !entry.pattern.is_annotation
                 && meets_conditions(node, entry)
                 && !(needs_args && node.select_all(&entry.pattern.args).is_empty())
         });

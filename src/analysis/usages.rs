@@ -9,7 +9,7 @@ use super::value::Value;
 use crate::ir::{Expr, FunctionKind};
 use crate::source::paths;
 use crate::source::words::{self, Word};
-use crate::syntax::DEFAULT_EXPORT;
+use crate::syntax::{DEFAULT_EXPORT, SharedNames};
 use crate::workspace::{File, FileId};
 
 const MAX_LINEAGE: usize = 12;
@@ -54,8 +54,8 @@ impl<'a> Project<'a> {
             let mut family = vec![class];
             let mut next = 0;
             while let Some(&base) = family.get(next) {
-                let (same_family, word) = (self.same_family(base.code), Word::of(member));
-                let is_wanted = |file: &File| same_family(file) && (member.is_empty() || file.words.contains(&word));
+                let (may_import, word) = (self.may_import(base.code), Word::of(member));
+                let is_wanted = |file: &File| (member.is_empty() || file.words.contains(&word)) && may_import(file);
                 let files = self.workspace.mentioning(Word::of(base.name()), self.workspace.under(""), is_wanted);
                 for top in files.into_iter().filter_map(|file| self.top(file)) {
                     for definition in &top.unit.classes {
@@ -92,6 +92,17 @@ impl<'a> Project<'a> {
         })
     }
 
+    /// A test for files that can import this code. From far away, an import names one of its folders.
+    fn may_import(&self, owner: Code<'a>) -> impl Fn(&File) -> bool + use<'a> {
+        let (same_family, folder) = (self.same_family(owner), paths::folder_of(owner.path()));
+        let needs_import = self.language(owner).is_some_and(|language| language.shared_names() != SharedNames::Classes);
+        let folders: Vec<Word> = folder.split('/').filter_map(|name| name.split(['-', '.']).next()).map(Word::of).collect();
+        move |file| {
+            let apart = folders.get(paths::nearness(folder, &file.path)..).unwrap_or_default();
+            same_family(file) && (!needs_import || apart.len() < 2 || apart.iter().take(3).any(|word| file.words.contains(word)))
+        }
+    }
+
     fn files_near(&self, from: Code<'a>, name: &str) -> Vec<FileId> {
         self.workspace.mentioning_near(Word::of(name), from.path(), most_files_for(name), self.same_family(from))
     }
@@ -103,12 +114,12 @@ impl<'a> Project<'a> {
         let module_names = [paths::stem_of(owner.path()), paths::name_of(folder)];
         let first_words = module_names.into_iter().filter_map(|name| name.split(['-', '.']).next());
         let signs: Vec<Word> = first_words.chain(companions.iter().copied()).map(Word::of).collect();
-        let same_family = self.same_family(owner);
+        let may_import = self.may_import(owner);
         let is_related =
             |file: &File| paths::folder_of(&file.path) == folder || signs.iter().any(|sign| file.words.contains(sign));
         let mut files = self
             .workspace
-            .mentioning(form(Word::of(name)), self.workspace.under(""), |file| same_family(file) && is_related(file));
+            .mentioning(form(Word::of(name)), self.workspace.under(""), |file| is_related(file) && may_import(file));
         // A folder's name is a weak sign, and tells nothing where many files have both.
         if files.len() > MAX_FILES_FOR_COMPOUND_NAME && !companions.is_empty() {
             let signs = [module_names[0], companions[0]].map(Word::of);
