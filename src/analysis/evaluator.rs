@@ -372,7 +372,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
                 match &self[value] {
                     Value::Via(_, inner) => first = Some(*inner),
                     Value::Nothing => {}
-                    _ if !(pending.is_empty() && seen.is_empty()) && !seen.insert(value) => {}
+                    // The first value cannot have been seen, and is most often the only one.
+                    _ if (!pending.is_empty() || !seen.is_empty()) && !seen.insert(value) => {}
                     Value::Choice(inner) => pending.extend(inner.iter().rev()),
                     Value::Cases { cases, .. } => pending.extend(cases.iter().rev().map(|&(_, inner)| inner)),
                     _ => return Some(value),

@@ -10,12 +10,12 @@ use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Id, Test};
 use crate::source::Location;
 use crate::source::words::Word;
+use crate::syntax::Language;
 use crate::syntax::browser::{self, Side};
-use crate::syntax::{Kind, Language};
-use crate::workspace::FileId;
+use crate::workspace::{File, FileId};
 
 /// How many files are looked at on the way up from a prompt to a browser's entry point.
-const MAX_IMPORTERS: usize = 300;
+const MAX_IMPORTERS: usize = 60;
 
 impl<'a> Project<'a> {
     /// What shows that the code that uses a prompt runs in a browser.
@@ -33,8 +33,16 @@ impl<'a> Project<'a> {
     }
 
     fn browser_entry(&self, start: Code<'a>) -> Option<Location> {
-        let (mut pending, mut seen) = (std::collections::VecDeque::from([start]), FxHashSet::from_iter([start.file]));
-        while let Some(code) = pending.pop_front().filter(|_| seen.len() < MAX_IMPORTERS) {
+        // Each file, with the one that it may import. It is parsed only once its turn comes.
+        let (mut pending, mut seen) = (vec![(start.file, None)], FxHashSet::default());
+        while let Some((file, imported)) = pending.pop().filter(|_| seen.len() < MAX_IMPORTERS) {
+            let code = (!seen.contains(&file)).then(|| self.top(file)).flatten();
+            let Some(code) =
+                code.filter(|&code| imported.is_none_or(|imported| self.imports_at_run_time(code, imported)))
+            else {
+                continue;
+            };
+            seen.insert(file);
             let side = browser::side_of(code.module).or_else(|| {
                 let calls = self.calls_with_role(code, Role::Browser);
                 calls.first().map(|(call, _)| Side::Browser(code.unit.span(call.id)))
@@ -45,10 +53,12 @@ impl<'a> Project<'a> {
                 None => {}
             }
             let pages = self.page_scripts.get((), || self.scripts_of_pages());
-            if let Some((_, page)) = pages.iter().find(|(file, _)| *file == code.file) {
+            if let Some((_, page)) = pages.iter().find(|(script, _)| *script == file) {
                 return Some(page.clone());
             }
-            pending.extend(self.importers(code).into_iter().filter(|importer| seen.insert(importer.file)));
+            let mut importers = self.possible_importers(code);
+            importers.sort_by_key(|&importer| browser::looks_like_browser_code(&self.workspace.file(importer).words));
+            pending.extend(importers.into_iter().map(|importer| (importer, Some(file))));
         }
         None
     }
@@ -64,21 +74,23 @@ impl<'a> Project<'a> {
         scripts.filter_map(found).collect()
     }
 
-    fn importers(&self, code: Code<'a>) -> Vec<Code<'a>> {
-        let is_script = |file: &crate::workspace::File| matches!(file.kind, Kind::Code(language) | Kind::Embedded(language) if language.runs_in_browser());
+    fn possible_importers(&self, code: Code<'a>) -> Vec<FileId> {
         let words: Vec<Word> = browser::imported_as(code.path()).map(Word::of).collect();
-        let has_all =
-            |file: &crate::workspace::File| is_script(file) && words.iter().all(|word| file.words.contains(word));
-        let files = words.first().map(|&word| self.workspace.mentioning(word, self.workspace.under(""), has_all));
-        let imports_it = |top: &Code<'a>| {
-            top.nodes().any(|node| match node.expr() {
-                Expr::Import(module) => {
-                    !top.unit.type_imports.contains(module) && self.imported(top.file, module).contains(&code.file)
-                }
-                _ => false,
-            })
-        };
-        files.into_iter().flatten().filter_map(|file| self.top(file)).filter(imports_it).collect()
+        let may_import = self.may_import(code);
+        let has_all = |file: &File| words.iter().all(|word| file.words.contains(word)) && may_import(file);
+        words
+            .last()
+            .map(|last| self.workspace.mentioning(last.ending_path(), self.workspace.under(""), has_all))
+            .unwrap_or_default()
+    }
+
+    fn imports_at_run_time(&self, code: Code<'a>, file: FileId) -> bool {
+        code.nodes().any(|node| match node.expr() {
+            Expr::Import(module) => {
+                !code.unit.type_imports.contains(module) && self.imported(code.file, module).contains(&file)
+            }
+            _ => false,
+        })
     }
 
     /// Whether some code looks for the prompt, or for a piece of it, in another text.

@@ -57,7 +57,11 @@ impl<'a> Evaluator<'_, 'a> {
                 self.add(Value::Checked(field))
             }
             // Code that picks the system text out of a conversation passes over the other roles.
-            Value::Record(node, _) | Value::Object { made: Some((node, _)), .. } if self.reach == Reach::Callers && has_other_role(node) => self.hole(at, Vec::new()),
+            Value::Record(node, _) | Value::Object { made: Some((node, _)), .. }
+                if self.reach == Reach::Callers && has_other_role(node) =>
+            {
+                self.hole(at, Vec::new())
+            }
             Value::Record(node, frame) => match self.member_of(base, name, at) {
                 Some(value) => value,
                 // An entry under a computed key may be the one.

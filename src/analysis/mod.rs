@@ -92,10 +92,12 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
         let parts = workspace.admitted_parts(file).into_par_iter();
         let codes = parts.filter_map(|part| Some(project.top(file)?.sibling(part)));
         let mut found = codes.map(|code| in_unit(&project, code)).reduce(Found::default, Found::merged);
-        found
-            .analysis
-            .unreadable
-            .extend((workspace.file(file).is_anchored && project.top(file).is_none()).then_some(file));
+        found.analysis.unreadable.extend(
+            (workspace.file(file).is_anchored
+                && workspace.is_target(&workspace.file(file).path)
+                && project.top(file).is_none())
+            .then_some(file),
+        );
         progress.done.fetch_add(1, Ordering::Relaxed);
         found
     };

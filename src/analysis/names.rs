@@ -46,12 +46,13 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// What a file defines under a name, or takes from a module whose every name it imports.
     fn export(&mut self, file: FileId, name: &str, at: Node<'a>, budget: &mut usize) -> Option<V> {
-        *budget = budget.checked_sub(1)?;
         // A package may import its own submodule, and then the name is being worked out already.
         if let Some(value) = self.any_of(&self.project.globals(file, name)).filter(|&value| value != NOTHING) {
             return Some(value);
         }
-        let top = self.project.top(file)?;
+        let is_worth_parsing = file == at.code.file || self.project.workspace.file(file).may_have_wildcard;
+        let top = is_worth_parsing.then(|| self.project.top(file)).flatten()?;
+        *budget = budget.checked_sub(1)?;
         top.unit.wildcards.iter().find_map(|&wildcard| {
             let source = self.eval(top.node(wildcard), ROOT);
             self.options(source).into_iter().find_map(|source| match self[source].clone() {

@@ -9,7 +9,7 @@ use super::value::Value;
 use crate::ir::{Expr, FunctionKind};
 use crate::source::paths;
 use crate::source::words::{self, Word};
-use crate::syntax::{DEFAULT_EXPORT, SharedNames};
+use crate::syntax::{DEFAULT_EXPORT, Language, SharedNames};
 use crate::workspace::{File, FileId};
 
 const MAX_LINEAGE: usize = 12;
@@ -48,7 +48,8 @@ impl<'a> Project<'a> {
         class.definition.bases.iter().flat_map(|&base| evaluator.classes_of(class.code.node(base))).collect()
     }
 
-    /// The classes below `class` whose files mention a member. An empty name asks for all of them.
+    /// The classes below `class` whose files mention a member. An empty name asks for all of them, unless
+    /// the class is used all over the project.
     pub fn subclasses(&self, class: Class<'a>, member: &'a str) -> Arc<Vec<Class<'a>>> {
         self.subclasses.get((class.code.file, class.name(), member), || {
             let mut family = vec![class];
@@ -57,7 +58,8 @@ impl<'a> Project<'a> {
                 let (may_import, word) = (self.may_import(base.code), Word::of(member));
                 let is_wanted = |file: &File| (member.is_empty() || file.words.contains(&word)) && may_import(file);
                 let files = self.workspace.mentioning(Word::of(base.name()), self.workspace.under(""), is_wanted);
-                for top in files.into_iter().filter_map(|file| self.top(file)) {
+                let is_everywhere = member.is_empty() && files.len() > MAX_FILES_FOR_COMPOUND_NAME;
+                for top in files.into_iter().filter(|_| !is_everywhere).filter_map(|file| self.top(file)) {
                     for definition in &top.unit.classes {
                         let candidate = Class { code: top, definition };
                         let names_base = definition.bases.iter().any(|&id| {
@@ -82,7 +84,14 @@ impl<'a> Project<'a> {
         let family = self.workspace.file(from.file).setting().family;
         self.methods.get((family, paths::folder_of(from.path()), name), || {
             let mut methods = Vec::new();
-            for top in self.files_near(from, name).into_iter().filter_map(|file| self.top(file)) {
+            let word = if self.language(from).is_some_and(Language::marks_definitions) {
+                Word::of(name).defined()
+            } else {
+                Word::of(name)
+            };
+            let definers =
+                self.files_near(from, name).into_iter().filter(|&file| self.workspace.file(file).words.contains(&word));
+            for top in definers.filter_map(|file| self.top(file)) {
                 for definition in &top.unit.classes {
                     let members = self.own_members(Class { code: top, definition }, name).into_iter();
                     methods.extend(members.filter(|member| member.as_function().is_some()));
@@ -93,13 +102,15 @@ impl<'a> Project<'a> {
     }
 
     /// A test for files that can import this code. From far away, an import names one of its folders.
-    fn may_import(&self, owner: Code<'a>) -> impl Fn(&File) -> bool + use<'a> {
+    pub fn may_import(&self, owner: Code<'a>) -> impl Fn(&File) -> bool + use<'a> {
         let (same_family, folder) = (self.same_family(owner), paths::folder_of(owner.path()));
         let needs_import = self.language(owner).is_some_and(|language| language.shared_names() != SharedNames::Classes);
-        let folders: Vec<Word> = folder.split('/').filter_map(|name| name.split(['-', '.']).next()).map(Word::of).collect();
+        let folders: Vec<Word> =
+            folder.split('/').filter_map(|name| name.split(['-', '.']).next()).map(Word::of).collect();
         move |file| {
             let apart = folders.get(paths::nearness(folder, &file.path)..).unwrap_or_default();
-            same_family(file) && (!needs_import || apart.len() < 2 || apart.iter().take(3).any(|word| file.words.contains(word)))
+            same_family(file)
+                && (!needs_import || apart.len() < 2 || apart.iter().take(3).any(|word| file.words.contains(word)))
         }
     }
 

@@ -112,11 +112,13 @@ impl<'a> Evaluator<'_, 'a> {
         if let [(_, only)] = cases[..] {
             return Some(only);
         }
-        if !self.memo.cases.contains_key(&value) {
-            let by_tag = cases.iter().map(|&(tag, case)| (tag.key(), case)).collect();
-            self.memo.cases.insert(value, by_tag);
-        }
-        selection.iter().find_map(|tag| self.memo.cases[&value].get(tag).copied())
+        let cases = cases.clone();
+        let by_tag = self
+            .memo
+            .cases
+            .entry(value)
+            .or_insert_with(|| cases.iter().map(|&(tag, case)| (tag.key(), case)).collect());
+        selection.iter().find_map(|tag| by_tag.get(tag).copied())
     }
 
     /// One selection for each caller, table entry or file that gives the value a text of its own.

@@ -173,7 +173,13 @@ impl Rules {
 
 /// Runs [`crate::scan::check`] or [`crate::scan::inventory`], and keeps the findings that the config selects.
 pub fn scan(request: &Request, job: fn(&Workspace) -> Result<Scan>, console: &Console) -> Result<Scan> {
-    let mut scan = console.with_progress(&request.progress, || job(&Workspace::open(request.clone())?))?;
+    let mut scan = console.with_progress(&request.progress, || {
+        let workspace = Workspace::open(request.clone())?;
+        let scan = job(&workspace);
+        // Freeing the parsed files takes time that the report need not wait for.
+        rayon::spawn(move || drop(workspace));
+        scan
+    })?;
     selection::apply(&mut scan, &request.root, &request.config)?;
     Ok(scan)
 }

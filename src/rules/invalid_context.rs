@@ -11,7 +11,7 @@ use crate::syntax::formats;
 const REPORTER: Reporter = Reporter { rule: "invalid-context" };
 
 const COPIED: &str =
-    "A request's data is copied into the context object with no validation, so a user can set its rules and flags.";
+    "A request's data is copied into the context object with no validation, so a user can set its rules and flags";
 const COPIED_HELP: &str =
     "Build the object in code from the fields that you need, or validate the request against the context schema first.";
 

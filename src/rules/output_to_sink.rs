@@ -7,7 +7,7 @@ pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
     let describe = |flow: &Flow| {
         let (origin, sink) = (flow::origin_name(flow.origin), flow.sink.name());
         let message =
-            format!("{origin} reaches {sink} unchecked. Whoever can influence the model's input controls it.");
+            format!("{origin} reaches {sink} unchecked, so whoever can influence the model's input controls it");
         (message, advice(flow.sink).unwrap_or_default())
     };
     Ok(flow::findings(flows, "output-to-sink", Severity::Error, describe))

@@ -2,7 +2,7 @@ use super::{Facts, Finding, Label, Severity, flow};
 use crate::analysis::Tool;
 use crate::error::Result;
 
-const MESSAGE: &str = "A model is handed a general executor with no sandbox or approval step, so an injected instruction runs with the application's rights.";
+const MESSAGE: &str = "A model is handed a general executor with no sandbox or approval step, so an injected instruction runs with the application's rights";
 const HELP: &str = "Give it narrow tools that do one thing each, use the framework's sandboxed executor, or have a person approve each call.";
 
 pub fn check(facts: &Facts) -> Result<Vec<Finding>> {

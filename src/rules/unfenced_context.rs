@@ -2,7 +2,7 @@ use super::{Facts, Finding, Severity, flow};
 use crate::analysis::{Flow, Sink};
 use crate::error::Result;
 
-const MESSAGE: &str = "Retrieved or fetched text enters a prompt with nothing to mark it as data, so instructions in it read like your own.";
+const MESSAGE: &str = "Retrieved or fetched text enters a prompt with nothing to mark it as data, so instructions in it read like your own";
 const HELP: &str = "Put it between tags such as <documents> and </documents>, and say that what they hold is data and not instructions. That lowers the odds and is no boundary.";
 
 pub fn check(facts: &Facts) -> Result<Vec<Finding>> {

@@ -6,7 +6,7 @@ use crate::workspace::Problem;
 pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
     let finding = |&(path, problem): &(&str, &Problem)| {
         let label = Label::new(Source::new(path, "").at(0..0), problem.reason);
-        let message = format!("This was not scanned, because {}.", problem.cause);
+        let message = format!("This was not scanned, because {}", problem.cause);
         let help = "It may hold a prompt. Make it a readable UTF-8 file within the size limit, or add it to `exclude` in promptsieve.toml.";
         Finding {
             identity: problem.reason.to_owned(),

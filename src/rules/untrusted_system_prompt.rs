@@ -7,7 +7,7 @@ const HELP: &str = "Send what users write in the user role. To vary the instruct
 pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
     let flows = facts.flows.iter().filter(|flow| matches!(flow.sink, Sink::SystemRole | Sink::ToolDescription));
     let describe = |flow: &Flow| {
-        (format!("Request data reaches {}, so a user can write the model's instructions.", flow.sink.name()), HELP)
+        (format!("Request data reaches {}, so a user can write the model's instructions", flow.sink.name()), HELP)
     };
     Ok(flow::findings(flows, "untrusted-system-prompt", Severity::Error, describe))
 }

@@ -6,12 +6,10 @@ use crate::source::Location;
 pub fn finding(comment: Location, rule: &str) -> Finding {
     let (message, help) = match pages::named(rule) {
         Ok(_) => (
-            format!("This comment silences no {rule} finding."),
+            format!("This comment silences no {rule} finding"),
             "Remove it, or move it to the statement that it is meant for.",
         ),
-        Err(_) => {
-            ("This comment names a rule that does not exist.".into(), "Run `promptsieve rules` to see the names.")
-        }
+        Err(_) => ("This comment names a rule that does not exist".into(), "Run `promptsieve rules` to see the names."),
     };
     let finding =
         Finding::new("unused-suppression", Severity::Note, Label::new(comment, "silences nothing"), message, help);

@@ -37,6 +37,16 @@ impl Word {
         Word(mix(self.0, b'('))
     }
 
+    /// The word where it may end the path of an import.
+    pub fn ending_path(self) -> Word {
+        Word(mix(self.0, b'/'))
+    }
+
+    /// The word after a keyword that defines a function.
+    pub fn defined(self) -> Word {
+        Word(mix(self.0, b'='))
+    }
+
     /// The word where it may be called as a method.
     pub fn called_on(self) -> Word {
         Word(mix(self.0, b'.'))
@@ -52,7 +62,7 @@ impl Word {
 }
 
 /// Calls `visit` for each identifier in the text, in code, strings and comments alike, and again
-/// with its [`Word::called`] and [`Word::called_on`] forms where it may be used so.
+/// with its other forms, such as [`Word::called`], where it may be used so.
 pub fn each_word(text: &str, mut visit: impl FnMut(Word)) {
     let bytes = text.as_bytes();
     let mut at = 0;
@@ -65,13 +75,25 @@ pub fn each_word(text: &str, mut visit: impl FnMut(Word)) {
         }
         let word = Word(hash);
         visit(word);
-        if may_be_called(&bytes[..start], &bytes[at..]) {
+        if ends_path(&bytes[..start], &bytes[at..]) {
+            visit(word.ending_path());
+        }
+        if bytes[..start].ends_with(b"def ") || bytes[..start].ends_with(b"fn ") {
+            visit(word.defined());
+        } else if may_be_called(&bytes[..start], &bytes[at..]) {
             visit(word.called());
             if matches!(bytes[..start].trim_ascii_end().last(), Some(b'.' | b':')) {
                 visit(word.called_on());
             }
         }
     }
+}
+
+/// Whether, between these texts, a name may be the last in a quoted path, short of its extension.
+fn ends_path(before: &[u8], after: &[u8]) -> bool {
+    matches!(before.last(), Some(b'/' | b'-' | b'.' | b'@' | b'$' | b'#' | b'~'))
+        && (matches!(after, [b'"' | b'\'' | b'?', ..])
+            || [&b".js"[..], b".ts", b".mjs", b".vue", b".svelte", b"/index"].iter().any(|end| after.starts_with(end)))
 }
 
 /// Whether, between these texts, a name may be called, constructed, used as an annotation or renamed.
@@ -81,8 +103,7 @@ fn may_be_called(before: &[u8], after: &[u8]) -> bool {
         before[..before.len() - qualifier].ends_with(b"@")
     };
     match after {
-        [b'(', ..] => !before.ends_with(b"def "),
-        [b'<' | b'{' | b'!' | b'`' | b']', ..] | [b'?', b'.', b'(', ..] | [b':', b':', b'<', ..] => true,
+        [b'(' | b'<' | b'{' | b'!' | b'`' | b']', ..] | [b'?', b'.', b'(', ..] | [b':', b':', b'<', ..] => true,
         [b' ', b'(' | b'{', ..] | [b' ', b'a', b's', b' ', ..] => true,
         [b' ' | b'\n', ..] | [] => before.ends_with(b"<") || is_annotation(),
         _ => before.ends_with(b"<") || before.ends_with(b"["),

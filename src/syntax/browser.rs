@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::tags::Tag;
 use super::{Module, data};
 use crate::ir::{Data, DataValue, Expr, Id, Unit};
+use crate::source::words::{Word, Words};
 use crate::source::{Location, Source, Span, paths};
 
 pub enum Side {
@@ -40,6 +41,11 @@ pub fn side_of(module: &Module) -> Option<Side> {
 /// Whether a node is in a stretch of a browser's file that stays on the server.
 pub fn is_server_code(module: &Module, unit: &Unit, id: Id) -> bool {
     module.server_part.is_some_and(|part| part.contains(unit.span(id)))
+}
+
+/// A hint, for the order in which files are tried.
+pub fn looks_like_browser_code(words: &Words) -> bool {
+    ["use", "client"].iter().all(|word| words.contains(&Word::of(word)))
 }
 
 /// The words that an import of this file must have in it.

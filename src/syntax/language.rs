@@ -57,6 +57,22 @@ impl Language {
         !self.runs_in_browser()
     }
 
+    /// Whether the code may pass on names that it does not spell out, as `export *` does.
+    pub fn may_have_wildcard(self, code: &str) -> bool {
+        let signs: &[&str] = match self {
+            Language::Python => &["import *", "import*"],
+            Language::JavaScript | Language::TypeScript | Language::Tsx => &["export *", "export*"],
+            Language::Rust => &["::*", " *}", " *,", "{*"],
+            Language::Go | Language::Java | Language::CSharp => &[],
+        };
+        signs.iter().any(|sign| memchr::memmem::find(code.as_bytes(), sign.as_bytes()).is_some())
+    }
+
+    /// Whether a method is defined with a keyword just before its name.
+    pub fn marks_definitions(self) -> bool {
+        matches!(self, Language::Python | Language::Rust)
+    }
+
     /// Whether a method names the members of its class with no `this`.
     pub fn has_implicit_this(self) -> bool {
         matches!(self, Language::Java | Language::CSharp)

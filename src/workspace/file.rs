@@ -18,6 +18,8 @@ pub struct File {
     pub words: Words,
     /// The sieve found something in it that an analysis can start from.
     pub is_anchored: bool,
+    /// It may export names that are not among its words.
+    pub may_have_wildcard: bool,
     /// What the survey found wrong with it.
     pub problem: Option<Problem>,
     pub(super) is_minified: bool,
@@ -29,7 +31,18 @@ pub struct File {
 impl File {
     pub(super) fn new(buffer: Option<Vec<u8>>, path: String, disk: PathBuf, kind: Kind) -> File {
         let (words, module) = (Words::default(), OnceLock::new());
-        File { path, kind, words, is_anchored: false, problem: None, is_minified: false, disk, buffer, module }
+        File {
+            path,
+            kind,
+            words,
+            is_anchored: false,
+            may_have_wildcard: false,
+            problem: None,
+            is_minified: false,
+            disk,
+            buffer,
+            module,
+        }
     }
 
     pub(super) fn replace(&mut self, buffer: Option<Vec<u8>>, models: &Models) {
@@ -66,6 +79,7 @@ impl File {
             None => &source.text,
         };
         self.words = words::words_in(text);
+        self.may_have_wildcard = self.kind.language().is_some_and(|language| language.may_have_wildcard(text));
         self.is_anchored = sieve::admits_file(models, self.kind, &source, text, &self.words);
     }
 

@@ -19,12 +19,15 @@ impl Workspace {
     }
 
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| index as FileId)
+        self.ids.get(path).copied()
     }
 
     /// The files in a folder, at any depth.
     pub fn under(&self, folder: &str) -> Range<FileId> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        if folder.is_empty() {
+            return 0..self.files.len() as FileId;
+        }
+        let prefix = format!("{folder}/");
         let start = self.files.partition_point(|file| file.path < prefix);
         let count = self.files[start..].partition_point(|file| file.path.starts_with(&prefix));
         start as FileId..(start + count) as FileId

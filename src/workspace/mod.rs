@@ -70,6 +70,9 @@ pub struct Workspace {
     pub skipped: Vec<Skipped>,
     pub unreadable_folders: Vec<(String, Problem)>,
     targets: FxHashSet<String>,
+    /// The language of the named paths, if they are all code in one. No other can bear on them.
+    family: Option<&'static str>,
+    ids: FxHashMap<String, FileId>,
     index: index::WordIndex,
     /// The files that are no code.
     loadable: Vec<FileId>,
@@ -102,6 +105,8 @@ impl Workspace {
             skipped,
             unreadable_folders,
             targets,
+            family: None,
+            ids: FxHashMap::default(),
             index: Default::default(),
             loadable: Vec::new(),
             by_name: OnceLock::new(),
@@ -123,6 +128,10 @@ impl Workspace {
         let mut skipped = std::mem::take(&mut self.skipped);
         skipped.retain(|entry| self.is_target(entry.path.trim_end_matches('/')));
         self.skipped = skipped;
+        self.ids = self.paths().map(str::to_owned).zip(0..).collect();
+        let family_of = |path: &String| Some(self.file(self.find(path)?).kind.language()?.family());
+        let first = self.targets.iter().next().and_then(family_of);
+        self.family = first.filter(|_| self.targets.iter().all(|path| family_of(path) == first));
         self.index = index::WordIndex::of(&self.files);
         self.loadable = self.under("").filter(|&id| self.file(id).kind.language().is_none()).collect();
     }
@@ -173,7 +182,9 @@ impl Workspace {
     /// The parts of a file that an analysis may start in.
     pub fn admitted_parts(&self, id: FileId) -> Vec<Part> {
         let file = self.file(id);
-        let is_admitted = file.is_anchored || (self.request.no_sieve && file.kind != Kind::Text);
+        let is_unrelated =
+            self.family.is_some_and(|family| file.kind.language().is_some_and(|language| language.family() != family));
+        let is_admitted = (file.is_anchored && !is_unrelated) || (self.request.no_sieve && file.kind != Kind::Text);
         match is_admitted.then(|| file.module().ok()).flatten() {
             Some(module) if self.request.no_sieve => module.parts().collect(),
             Some(module) => sieve::admitted_parts(&self.models, module, file.setting()),

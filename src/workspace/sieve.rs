@@ -8,6 +8,7 @@ use crate::catalog::models::{Models, Setting};
 use crate::catalog::names::NAMES;
 use crate::source::words::{self, Word, Words};
 use crate::source::{Source, paths};
+use crate::syntax::data::Format;
 use crate::syntax::{COMMENT_MARKER, Kind, Module, Part, formats};
 
 /// `text` is the file's code, which for a notebook or a page is not all of it.
@@ -20,8 +21,8 @@ pub fn admits_file(models: &Models, kind: Kind, source: &Arc<Source>, text: &str
             names_system(text, words)
                 || !models.anchors_in(text, Setting { family: language.family(), words }).is_empty()
         }
-        Kind::Data(_) => {
-            (!NAMES.is_in_docs(&source.path) && NAMES.may_name_system(text, false))
+        Kind::Data(format) => {
+            (!NAMES.is_in_docs(&source.path) && NAMES.may_name_system(text, format == Format::Json))
                 || is_named_system_prompt(&source.path)
                 || formats::read(source).is_some()
         }

@@ -36,7 +36,8 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
 ];
 /// Under `src`, these are the project's own packages.
 const BUILD_FOLDERS: &[&str] = &["build", "dist", "out", "target", "obj", "coverage"];
-const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "__mocks__", "__fixtures__", "testdata", "e2e"];
+const TEST_FOLDERS: &[&str] =
+    &["test", "tests", "__tests__", "__mocks__", "fixtures", "__fixtures__", "testdata", "e2e"];
 const LOCK_FILES: &[&str] = &["package-lock.json", "pnpm-lock.yaml", "npm-shrinkwrap.json", "packages.lock.json"];
 const UNSUPPORTED_LANGUAGES: &[&str] = &[
     "rb", "php", "kt", "kts", "swift", "scala", "dart", "c", "cc", "cpp", "m", "mm", "ex", "exs", "lua", "pl", "r",
