@@ -13,7 +13,7 @@ pub const MAX_DEPTH: usize = 3000;
 /// After this many steps inside called functions and through alternatives, an evaluation enters no
 /// more functions and visits no more callers.
 /// Each caller of a wrapper raises the bound, so that all of them are seen.
-const MAX_STEPS: usize = 4000;
+const MAX_STEPS: usize = 12_000;
 
 /// The frame of code that is looked at without a call.
 pub const ROOT: FrameId = FrameId(0);

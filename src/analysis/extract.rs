@@ -285,6 +285,7 @@ fn merge_equal(mut equal: Vec<Candidate>) -> Option<Candidate> {
             .extend(other.rendered.literals.into_iter().filter(|literal| own.contains(&literal.node.key())));
     }
     best.uses.sort();
-    best.uses.dedup();
+    // A call and a key within it are one use.
+    best.uses.dedup_by(|later, earlier| earlier.contains(later));
     Some(best)
 }

@@ -158,7 +158,7 @@ impl<'a> Evaluator<'_, 'a> {
             .map(|key| language.and_then(|language| language.field_read_by(key)).unwrap_or(key.into()))
             .collect();
         let found = self.configured(&keys.iter().map(String::as_str).collect::<Vec<_>>(), at);
-        found.map_or(value, |found| self.choice(vec![value, found]))
+        found.unwrap_or(value)
     }
 
     /// The prose or path that the project's config documents hold under keys that end like `keys`.

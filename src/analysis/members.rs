@@ -258,7 +258,13 @@ impl<'a> Evaluator<'_, 'a> {
         while let Value::List(items) = &self[list] {
             let known = items.iter().position(|&item| matches!(self[item], Value::Splice(_))).unwrap_or(items.len());
             match items.first().map(|&first| &self[first]) {
-                Some(&Value::Splice(start)) => list = self.each_option(start).last().unwrap_or(NOTHING),
+                Some(&Value::Splice(start)) => {
+                    list = self.each_option(start).last().unwrap_or(NOTHING);
+                    if matches!(&self[list], Value::List(first) if first.is_empty()) {
+                        let added = items[1..].iter().take_while(|&&item| !matches!(self[item], Value::Splice(_)));
+                        return &items[1..=added.count()];
+                    }
+                }
                 _ => return &items[..known],
             }
         }
