@@ -4,14 +4,14 @@ use super::evaluator::{Evaluator, ROOT, Reach, Step};
 use super::node::{Class, Node};
 use super::value::{Frame, FrameId, NOTHING, V, Value};
 use crate::catalog::models::{Entry, Role};
-use crate::ir::{Expr, Function, ParameterKind};
+use crate::ir::{Expr, Function, Id, ParameterKind};
 use crate::syntax::{DEFAULT_EXPORT, Language};
 
 /// How deeply calls are followed down from where an evaluation starts.
 pub const MAX_CALL_DEPTH: usize = 8;
 /// How many wrappers a parameter is followed up through.
 pub const MAX_WRAPPERS: usize = 8;
-const STEPS_PER_CALLER: usize = 60;
+const STEPS_PER_CALLER: usize = 200;
 
 /// Why the callers of a function are visited. The further from the text itself, the more of
 /// [`MAX_WRAPPERS`] a visit uses up, since objects are mostly data that lead everywhere.
@@ -100,6 +100,15 @@ impl<'a> Evaluator<'_, 'a> {
                 _ => value,
             });
         };
+        // Behind a chain of fields lie the makers of every object on the way. A name that only one method has spares that.
+        let is_far = matches!(*call.at(*base).expr(), Expr::Field { base, .. } if matches!(call.at(base).expr(), Expr::Field { .. }));
+        if is_far
+            && !is_operation
+            && self.reach == Reach::Callers
+            && self.project.methods_named(call.code, name).len() == 1
+        {
+            return self.by_name(call, name);
+        }
         let receiver = self.eval(call.at(*base), frame);
         let receiver = self.followed(receiver);
         let this_of_super = matches!(call.at(*base).expr(), Expr::Super).then(|| self.own_object(frame)).flatten();
@@ -179,7 +188,10 @@ impl<'a> Evaluator<'_, 'a> {
             return None;
         }
         let depth = self.frame(caller).depth + 1;
-        if depth > MAX_CALL_DEPTH || self.is_spent() {
+        // A function that calls nothing is no way into more work.
+        let is_leaf =
+            |function: &Function| !function.body.clone().any(|id| matches!(node.code.unit[Id(id)], Expr::Call { .. }));
+        if depth > MAX_CALL_DEPTH || (self.is_spent() && !node.as_function().is_some_and(is_leaf)) {
             self.cut_short.get_or_insert(call.map_or(node, |(call, _)| call));
             return None;
         }

@@ -98,14 +98,23 @@ fn ends_path(before: &[u8], after: &[u8]) -> bool {
 
 /// Whether, between these texts, a name may be called, constructed, used as an annotation or renamed.
 fn may_be_called(before: &[u8], after: &[u8]) -> bool {
-    let is_annotation = || {
+    let before_qualifier = || {
         let qualifier = before.iter().rev().take(64).take_while(|&&byte| is_word_byte(byte) || byte == b'.').count();
-        before[..before.len() - qualifier].ends_with(b"@")
+        &before[..before.len() - qualifier]
+    };
+    let is_annotation = || before_qualifier().ends_with(b"@");
+    // A function that is handed to a thread, or to an executor, is called with the arguments after it.
+    let is_handed_over = || {
+        let opening = before_qualifier().trim_ascii_end();
+        [&b"thread("[..], b"threadpool(", b"partial(", b"submit(", b"None,", b"executor,", b"pool,"]
+            .iter()
+            .any(|sign| opening.ends_with(sign))
     };
     match after {
         [b'(' | b'<' | b'{' | b'!' | b'`' | b']', ..] | [b'?', b'.', b'(', ..] | [b':', b':', b'<', ..] => true,
         [b' ', b'(' | b'{', ..] | [b' ', b'a', b's', b' ', ..] => true,
         [b' ' | b'\n', ..] | [] => before.ends_with(b"<") || is_annotation(),
+        [b',', ..] if is_handed_over() => true,
         _ => before.ends_with(b"<") || before.ends_with(b"["),
     }
 }
