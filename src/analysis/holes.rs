@@ -54,7 +54,10 @@ impl<'a> Evaluator<'_, 'a> {
                     .filter(|name| !settings.iter().any(|known| known == name))
                     .map(str::to_owned),
             );
-            pending.extend(self.operands(value));
+            // That one entry of a table is a secret says nothing of the entry that is picked at run time.
+            if !matches!(&self[value], Value::Cases { cases, are_users: false } if cases.len() > 1) {
+                pending.extend(self.operands(value));
+            }
         }
         settings
     }
