@@ -421,9 +421,15 @@ impl<'a> Lower<'a> {
         self.add(Expr::Element(collection), span)
     }
 
-    pub fn give_back(&mut self, node: Node) -> Id {
+    /// `yield`: a result that does not end the function.
+    pub fn produce(&mut self, node: Node) -> Id {
         let value = self.first(node);
         self.add_result(value);
+        Id::NOTHING
+    }
+
+    pub fn give_back(&mut self, node: Node) -> Id {
+        self.produce(node);
         self.exit();
         Id::NOTHING
     }

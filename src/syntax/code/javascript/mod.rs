@@ -55,11 +55,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "for_statement" | "while_statement" | "do_statement" => l.plain_loop(node),
         "try_statement" => l.attempt(node, |kind| matches!(kind, "statement_block" | "catch_clause")),
         "return_statement" => l.give_back(node),
-        "yield_expression" => {
-            let value = l.first(node);
-            l.add_result(value);
-            Id::NOTHING
-        }
+        "yield_expression" => l.produce(node),
         "throw_statement" | "continue_statement" => l.leave(node),
         "arrow_function" | "function_expression" | "generator_function" => definitions::function(l, node, Vec::new()),
         "function_declaration" | "generator_function_declaration" => {

@@ -88,11 +88,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "while_statement" => l.plain_loop(node),
         "try_statement" => l.attempt(node, |kind| matches!(kind, "block" | "except_clause")),
         "return_statement" => l.give_back(node),
-        "yield" => {
-            let value = l.first(node);
-            l.add_result(value);
-            Id::NOTHING
-        }
+        "yield" => l.produce(node),
         "raise_statement" | "continue_statement" => l.leave(node),
         "assert_statement" => {
             let condition = l.first(node);
