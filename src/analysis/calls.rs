@@ -112,13 +112,14 @@ impl<'a> Evaluator<'_, 'a> {
         let receiver = self.eval(call.at(*base), frame);
         let receiver = self.followed(receiver);
         let this_of_super = matches!(call.at(*base).expr(), Expr::Super).then(|| self.own_object(frame)).flatten();
+        let is_settled = is_operation || self.has_method(receiver, name);
         self.map(receiver, &mut |this, receiver| match this[receiver] {
             Value::Parameter(parameter) => match this.typed_object(parameter) {
                 Some(object) => this.field(object, name, callee),
                 None if is_operation => NOTHING,
                 None => this.by_name(call, name),
             },
-            Value::Hole { .. } if is_operation => NOTHING,
+            Value::Hole { .. } if is_settled => NOTHING,
             Value::Hole { .. } => this.by_name(call, name),
             Value::Module { .. } | Value::Record(..) | Value::Object { .. } | Value::Class(_) => {
                 let member = this.field(receiver, name, callee);
@@ -130,6 +131,15 @@ impl<'a> Evaluator<'_, 'a> {
                 })
             }
             _ => NOTHING,
+        })
+    }
+
+    /// Whether a value may be of a class that has the method, so that its namesakes in other classes are not meant.
+    fn has_method(&self, value: V, name: &str) -> bool {
+        self.each_option(value).any(|option| {
+            let Value::Object { class, .. } = self[option] else { return false };
+            let mut members = self.project.own_members(class, name).into_iter();
+            members.any(|member| member.as_function().is_some_and(|function| !function.is_stub()))
         })
     }
 

@@ -57,6 +57,8 @@ impl<'a> Evaluator<'_, 'a> {
                 .collect()
         };
         let edit = match entry.role {
+            // A name such as `getText` or `getString` reads what it is called on, if that is data.
+            Role::Same if !entry.is_builtin_operation() && self.is_called_on_data(node, frame) => return None,
             Role::Same if node.values().next().is_none() && first().is_none() => return Some(NOTHING),
             Role::Same => return Some(self.eval(first()?, frame)),
             Role::Either => {
@@ -79,6 +81,10 @@ impl<'a> Evaluator<'_, 'a> {
             Role::Element => {
                 let items = nth(self, 0)?;
                 return Some(self.element(items, node));
+            }
+            Role::Keys | Role::Pairs => {
+                let table = nth(self, 0)?;
+                return Some(self.map(table, &mut |this, table| this.listed(table, node, entry.role == Role::Pairs)));
             }
             Role::Map => {
                 let (items, function) = (nth(self, 0)?, nth(self, 1)?);
@@ -115,6 +121,28 @@ impl<'a> Evaluator<'_, 'a> {
         };
         let text = self.eval(first()?, frame);
         Some(self.add(Value::Edit { text, edit }))
+    }
+
+    fn is_called_on_data(&mut self, call: Node<'a>, frame: FrameId) -> bool {
+        let receiver = call.receiver().map(|receiver| self.eval(receiver, frame));
+        receiver.is_some_and(|receiver| {
+            self.each_option(receiver).all(|option| matches!(self[option], Value::Source(..) | Value::Hole { .. }))
+                && self.origins(receiver) != 0
+        })
+    }
+
+    /// The keys of a table, or its pairs of a key and a value. Keys that are written out hold none of the values.
+    fn listed(&mut self, table: V, at: Node<'a>, with_values: bool) -> V {
+        let Value::Record(node, frame) = self[table] else { return table };
+        let spreads: Vec<V> = node.spreads().map(|spread| self.eval(spread, frame)).collect();
+        let spreads = self.choice(spreads);
+        let spread_keys = self.map(spreads, &mut |this, spread| this.listed(spread, at, false));
+        let mut item = self.hole(at, vec![spread_keys]);
+        if with_values {
+            let value = self.entries_of(node, frame);
+            item = self.add(Value::List(vec![item, value]));
+        }
+        self.add(Value::List(vec![item]))
     }
 
     pub(super) fn fill(&mut self, call: Node<'a>, frame: FrameId, template: Node<'a>, style: Placeholders) -> Edit<'a> {

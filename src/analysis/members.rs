@@ -11,7 +11,7 @@ use super::value::{FrameId, NOTHING, Origin, V, Value};
 use super::variants::has_other_role;
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
-use crate::ir::{Expr, FunctionKind};
+use crate::ir::{Expr, Function, FunctionKind};
 use crate::source::words::Word;
 use crate::syntax::DEFAULT_EXPORT;
 
@@ -178,7 +178,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
         values.extend(defined);
         let own = (!values.is_empty()).then(|| self.choice(values));
-        let is_abstract = method.is_some_and(|method| method.body.len() <= method.parameters.len() + 4);
+        let is_abstract = method.is_some_and(Function::is_stub);
         if made.is_none() && (self.reach == Reach::Callers || is_abstract) {
             self.with_overrides(class, own, at, name)
         } else {

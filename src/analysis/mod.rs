@@ -140,7 +140,7 @@ fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
     if project.language(code).is_some() {
         let ((searched, tools), (contexts, copied)) =
             (flows::search_unit(project, code), flows::contexts_in(project, code));
-        found.analysis.flows.extend([searched, copied, flows::description_flows(project, code)].concat());
+        found.analysis.flows.extend([searched, copied, flows::indirect_request_flows(project, code)].concat());
         found.analysis.tools = [tools, flows::executors_in(project, code)].concat();
         found.analysis.contexts = contexts;
     }

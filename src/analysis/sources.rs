@@ -20,8 +20,13 @@ pub fn origin_of(role: Role) -> Option<Origin> {
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn source_of_call(&mut self, call: Node<'a>, entries: &[&Entry]) -> Option<V> {
-        let origin = entries.iter().filter_map(|entry| origin_of(entry.role)).max()?;
-        Some(self.add(Value::Source(call, origin)))
+        // Only a search for flows asks what an HTTP request gives.
+        let is_fetched = |entry: &Entry| entry.role == Role::Url && !self.follows_every_call;
+        let origin = |entry: &&Entry| origin_of(entry.role).or(is_fetched(entry).then_some(Origin::Retrieval));
+        let mut origins: Vec<Origin> = entries.iter().filter_map(origin).collect();
+        origins.dedup();
+        let sources: Vec<V> = origins.into_iter().map(|origin| self.add(Value::Source(call, origin))).collect();
+        (!sources.is_empty()).then(|| self.choice(sources))
     }
 
     pub(super) fn checked_by(&mut self, call: Node<'a>, frame: FrameId, entries: &[&Entry]) -> Option<V> {

@@ -81,6 +81,7 @@ pub struct Names {
     pub prefix_tests: NameSet,
     pub interpreters: NameSet,
     pub tool_keys: NameSet,
+    pub description_keys: NameSet,
     pub schema_keys: NameSet,
     pub agent_words: NameSet,
     pub safeguard_keys: NameSet,

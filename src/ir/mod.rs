@@ -166,6 +166,13 @@ pub struct Function {
     pub passed_to: Option<Id>,
 }
 
+impl Function {
+    /// Whether its body is too small to do anything, as that of an abstract method is.
+    pub fn is_stub(&self) -> bool {
+        self.body.len() <= self.parameters.len() + 4
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FunctionKind {
     #[default]

@@ -1,6 +1,7 @@
 //! Whether retrieved text enters a prompt with nothing to mark it as data.
 
-use super::super::node::Node;
+use super::super::node::{Code, Node};
+use super::super::project::Project;
 use super::super::render::render;
 use super::super::sites::{is_system_role, is_user_role, message};
 use super::super::value::{Edit, FrameId, V, Value};
@@ -12,6 +13,34 @@ use crate::ir::{Expr, Placeholders};
 use crate::prompt::{Reading, fences};
 
 const MAX_TEMPLATE_SEARCH: usize = 200;
+
+/// The HTTP requests of a unit that calls a model, and of the functions beside it that it calls.
+/// Requests are too common to start a search by themselves.
+pub(super) fn fetches_for<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Node<'a>> {
+    if project.calls_with_role(code, Role::Output).is_empty() {
+        return Vec::new();
+    }
+    let calls = |code: Code<'a>| code.nodes().filter(|node| matches!(node.expr(), Expr::Call { .. }));
+    let plain_calls = calls(code).filter(|call| call.receiver().is_none());
+    let helpers = plain_calls.flat_map(|call| code.deferred(None, call.callee_name())).map(|helper| helper.code);
+    let mut fetches: Vec<Node> = std::iter::once(code).chain(helpers).flat_map(calls).collect();
+    fetches.retain(|&call| {
+        project.workspace.models.knows_as(call.callee_name(), |role| role == Role::Url)
+            && project.has_role(call, Role::Url)
+            && !project.has_role(call, Role::Output)
+            && !project.is_left_out(call)
+    });
+    fetches
+}
+
+/// Whether a trail that starts at an HTTP request reads the response as text, and not as an API's fields.
+fn reads_page(steps: &[Node]) -> bool {
+    let mut reads = steps.iter().filter(|step| step.key() != steps[0].key()).filter_map(|step| match step.expr() {
+        Expr::Field { name, .. } => Some(&**name),
+        _ => step.receiver().map(|_| step.callee_name()),
+    });
+    reads.next().is_some_and(|name| NAMES.content_keys.has(name))
+}
 
 impl<'a> Search<'_, 'a> {
     pub(super) fn check_fence(&mut self, node: Node<'a>, frame: FrameId, is_marked: &dyn Fn(Node) -> bool) {
@@ -75,7 +104,8 @@ impl<'a> Search<'_, 'a> {
         }
         for &(segment, hole) in &rendered.holes {
             let range = rendered.text.segments()[segment].range.clone();
-            if let Some(trail) = self.evaluator.trails(hole, &self.origins, true).into_iter().next()
+            let mut trails = self.evaluator.trails(hole, &self.origins, true).into_iter();
+            if let Some(trail) = trails.find(|it| !project.has_role(it.steps[0], Role::Url) || reads_page(&it.steps))
                 && !fences::surround(rendered.text.all(), range, &NAMES.fence_marks)
             {
                 let place = self.place_of(text);

@@ -4,20 +4,20 @@
 
 mod context;
 mod fences;
+mod requests;
 mod search;
 mod sinks;
 mod summary;
 mod tools;
 mod trails;
 
-use super::evaluator::{Evaluator, ROOT, Reach};
-use super::node::{Code, Node};
-use super::project::Project;
+use super::evaluator::Evaluator;
+use super::node::Node;
 use super::value::{Origin, V};
-use crate::catalog::models::Role;
 use crate::source::Location;
 
 pub use context::contexts_in;
+pub use requests::indirect_request_flows;
 pub use search::search_unit;
 pub(super) use summary::{Goal, Summary};
 pub use tools::executors_in;
@@ -87,16 +87,4 @@ impl<'a> Evaluator<'_, 'a> {
         let trails = self.trails(value, &[Origin::Request], true);
         trails.into_iter().map(|trail| trail.flow(sink, trail.handed_over.unwrap_or(at), at)).collect()
     }
-}
-
-pub fn description_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Flow> {
-    let mut flows = Vec::new();
-    for (call, entry) in project.calls_with_role(code, Role::Description) {
-        for description in call.select_all(&entry.pattern.args).into_iter().filter(|text| text.text().is_none()) {
-            let mut evaluator = Evaluator::new(project, Reach::Callers);
-            let value = evaluator.eval(description, ROOT);
-            flows.extend(evaluator.request_flows(value, description, Sink::ToolDescription));
-        }
-    }
-    flows
 }

@@ -13,6 +13,7 @@ use super::summary::{Goal, MAX_HANDOVERS, Summary, seeds_of};
 use super::{Flow, Sink, Tool};
 use crate::catalog::models::Role;
 use crate::ir::{Expr, Id};
+use crate::source::paths;
 
 /// How many functions that return a source's value it is followed out through.
 const MAX_RETURNS: usize = 3;
@@ -50,7 +51,8 @@ pub fn search_unit<'a>(project: &Project<'a>, code: Code<'a>) -> (Vec<Flow>, Vec
     let fields =
         code.nodes().filter(|&node| project.is_field_with_role(node, Role::OutputField) && !project.is_left_out(node));
     let mut flows = from_sources(project, sources_with(Role::Output).chain(fields).collect(), Origin::ModelOutput);
-    flows.extend(from_sources(project, sources_with(Role::Retrieval).collect(), Origin::Retrieval));
+    let retrieved = sources_with(Role::Retrieval).chain(super::fences::fetches_for(project, code));
+    flows.extend(from_sources(project, retrieved.collect(), Origin::Retrieval));
     let mut tools = Vec::new();
     for handler in super::tools::handlers_in(project, code) {
         let (function, mut search) = (handler.function, Search::new(project, Origin::ToolArgument));
@@ -163,7 +165,7 @@ impl<'p, 'a> Search<'p, 'a> {
         summary
     }
 
-    /// Goes on into the project's functions that a call hands the data to. Says whether there are any.
+    /// Goes on into the project's functions that a call hands the data to. Says whether any has a body.
     fn enter(&mut self, call: Node<'a>, frame: FrameId, is_marked: &dyn Fn(Node) -> bool) -> bool {
         let project = self.evaluator.project;
         if project.has_role(call, Role::Output) || project.targets(call).functions.is_empty() {
@@ -172,13 +174,19 @@ impl<'p, 'a> Search<'p, 'a> {
         let frames = self.evaluator.entered_by(call, frame);
         for &inner in &frames {
             let Some(function) = self.evaluator.frame(inner).function else { continue };
+            // A namesake under another top folder, which the caller's file never names, is of another project.
+            let is_near = paths::nearness(call.code.path(), function.code.path()) > 0;
+            if !is_near && !project.may_import(function.code)(project.workspace.file(call.code.file)) {
+                continue;
+            }
             let seeds = seeds_of(function, call, is_marked);
             // Each call of the start is a place of its own; deeper down, once is enough.
             if self.entered.insert((function.key(), self.visits[0].at, seeds.clone())) {
                 self.visit(Start { code: function.code, function: Some(function), seeds }, inner);
             }
         }
-        !frames.is_empty()
+        let mut functions = frames.iter().filter_map(|&inner| self.evaluator.frame(inner).function?.as_function());
+        functions.any(|function| !function.is_stub())
     }
 
     /// Where to report what is found at `sink`: there, or at the call into a wrapper that others share.

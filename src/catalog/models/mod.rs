@@ -124,6 +124,10 @@ roles! {
     map => Map,
     /// Calls that give any one item of their named argument.
     element => Element,
+    /// Calls that list the keys of their named argument.
+    keys => Keys,
+    /// Calls that list each key of their named argument with its value.
+    pairs => Pairs,
     /// Calls that look up a key: the table, the key, then the default.
     lookup => Lookup,
     /// Calls that read a setting or an environment variable: the key, then the default.

@@ -1,0 +1,139 @@
+//! Request data that the model trusts though no system prompt's own text holds it: in a tool's
+//! description, or in a variable of a system message's template that is filled later on.
+
+use rustc_hash::FxHashSet;
+
+use super::super::evaluator::{Evaluator, ROOT, Reach};
+use super::super::node::{Code, Node};
+use super::super::project::Project;
+use super::super::sites::{is_system_role, message};
+use super::super::value::{V, Value};
+use super::{Flow, Sink};
+use crate::catalog::models::Role;
+use crate::catalog::names::NAMES;
+use crate::ir::{Expr, Placeholders};
+use crate::prompt::placeholders::{self, Key};
+
+/// How many expressions or values are looked through for the templates of one call.
+const MAX_TEMPLATE_SEARCH: usize = 200;
+
+pub fn indirect_request_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Flow> {
+    let model_calls: Vec<Node> =
+        project.calls_with_role(code, Role::Output).into_iter().map(|(call, _)| call).collect();
+    let described = project.calls_with_role(code, Role::Description).into_iter();
+    let descriptions = described
+        .flat_map(|(call, entry)| call.select_all(&entry.pattern.args))
+        .chain(model_calls.iter().flat_map(|&call| written_descriptions(call)));
+    let mut flows = Vec::new();
+    for description in descriptions.filter(|text| text.text().is_none()) {
+        let mut evaluator = Evaluator::new(project, Reach::Callers);
+        let value = evaluator.eval(description, ROOT);
+        flows.extend(evaluator.request_flows(value, description, Sink::ToolDescription));
+    }
+    // A template may also be filled first, and the result sent.
+    let sent = model_calls.iter().flat_map(|call| call.values()).map(Node::behind_variables);
+    let fills = sent.filter(|&arg| arg.callee().is_some() && project.has_role(arg, Role::FillNamed));
+    flows.extend(model_calls.iter().copied().chain(fills).flat_map(|call| template_flows(project, call)));
+    flows
+}
+
+/// The descriptions in the tool definitions that a model call is given as plain records.
+fn written_descriptions(call: Node) -> Vec<Node> {
+    let records = std::iter::once(call).chain(call.positional());
+    let mut pending: Vec<Node> = records.filter_map(|record| record.entry(|key| NAMES.tool_keys.has(key))).collect();
+    let mut descriptions = Vec::new();
+    for _ in 0..MAX_TEMPLATE_SEARCH {
+        let Some(node) = pending.pop().map(Node::behind_variables) else { break };
+        if matches!(node.expr(), Expr::Record { .. } | Expr::List(_) | Expr::Append { .. }) {
+            descriptions.extend(node.entry(|key| NAMES.description_keys.has(key)));
+            pending.extend(operands(node));
+        }
+    }
+    descriptions
+}
+
+/// For a call that runs a chain or fills a template: the flows into the variables of its system messages.
+fn template_flows<'a>(project: &Project<'a>, call: Node<'a>) -> Vec<Flow> {
+    let (Some(chain), Some(_)) = (call.receiver(), call.values().next()) else { return Vec::new() };
+    // A site sees for itself a call that fills its list of messages in the same function.
+    let mut lists = call.chain().skip(1).flat_map(Node::values).map(Node::behind_variables);
+    let is_pair = |item: Node<'a>| matches!(item.expr(), Expr::List(_)) && message(item, &is_system_role).is_some();
+    if project.has_role(call, Role::FillNamed) && lists.any(|list| operands(list).into_iter().any(is_pair)) {
+        return Vec::new();
+    }
+    let mut evaluator = Evaluator::new(project, Reach::Dispatch);
+    let mut variables = Vec::new();
+    for template in evaluator.system_templates(chain) {
+        let value = evaluator.eval(template, ROOT);
+        variables.extend(evaluator.variables_in(value));
+    }
+    if variables.is_empty() {
+        return Vec::new();
+    }
+    let mut evaluator = Evaluator::new(project, Reach::Callers);
+    let entries = call.expr().entries().iter();
+    let args: Vec<_> =
+        entries.map(|entry| (entry.key.as_deref(), evaluator.eval(call.at(entry.value), ROOT))).collect();
+    let filled = variables.into_iter().filter_map(|name| evaluator.filling(&Key::Name(name), &args)).collect();
+    let filled = evaluator.choice(filled);
+    evaluator.request_flows(filled, call, Sink::SystemRole)
+}
+
+fn operands(node: Node) -> Vec<Node> {
+    let mut operands = Vec::new();
+    node.expr().any_operand(|id| {
+        operands.push(node.at(id));
+        false
+    });
+    operands
+}
+
+impl<'a> Evaluator<'_, 'a> {
+    /// The texts of the system messages that a chain is built from.
+    fn system_templates(&mut self, chain: Node<'a>) -> Vec<Node<'a>> {
+        let (mut pending, mut seen, mut templates) = (vec![chain], FxHashSet::default(), Vec::new());
+        while let Some(node) = pending.pop().filter(|_| seen.len() < MAX_TEMPLATE_SEARCH) {
+            if !seen.insert(node.key()) {
+                continue;
+            }
+            templates.extend(message(node, &is_system_role));
+            for entry in node.callee().iter().flat_map(|_| self.project.matches(node, |role| role == Role::System)) {
+                templates.extend(node.select_all(&entry.pattern.args));
+            }
+            match *node.expr() {
+                // Set elsewhere: at the top of a file, or in a constructor.
+                Expr::Variable { value: None, .. } => pending.extend(self.makers_of(node)),
+                Expr::Field { base, .. } if matches!(node.at(base).behind_variables().expr(), Expr::This) => {
+                    pending.extend(self.makers_of(node))
+                }
+                Expr::Call { .. } => pending.extend(node.values().chain(node.receiver())),
+                _ => pending.extend(operands(node)),
+            }
+        }
+        templates
+    }
+
+    /// The calls and records that make the value of a name.
+    fn makers_of(&mut self, name: Node<'a>) -> Vec<Node<'a>> {
+        let value = self.eval(name, ROOT);
+        let makers = self.options(value).into_iter().filter_map(|option| match self[option] {
+            Value::Hole { at, .. } | Value::Record(at, _) => Some(at),
+            _ => None,
+        });
+        makers.collect()
+    }
+
+    fn variables_in(&mut self, template: V) -> Vec<&'a str> {
+        let (mut pending, mut names) = (vec![template], Vec::new());
+        for _ in 0..MAX_TEMPLATE_SEARCH {
+            let Some(value) = pending.pop() else { break };
+            let Value::Literal(node) = self[value] else {
+                pending.extend(self.operands(value));
+                continue;
+            };
+            let found = placeholders::find(node.text().unwrap_or_default(), Placeholders::Named).into_iter();
+            names.extend(found.filter_map(|found| if let Key::Name(name) = found.key { Some(name) } else { None }));
+        }
+        names
+    }
+}
