@@ -80,8 +80,12 @@ fn compare(args: &Args, request: &Request, report: &mut Report, console: &Consol
         path if Path::new(path).exists() => Error(format!("{error}. To name a path, write `diff HEAD {path}`")),
         _ => error,
     })?;
-    let mut new = project::scan(request, scan::check, console)?;
-    let old = console.with_progress(&request.progress, || diff::scan_commit(&repository, &commit, request))?;
+    let (new, revision) = std::thread::scope(|scope| {
+        let revision = scope.spawn(|| diff::read_commit(&repository, &commit, request));
+        (project::scan(request, scan::check, console), revision.join().expect("reading does not panic"))
+    });
+    let mut new = new?;
+    let old = console.with_progress(&request.progress, || diff::scan_commit(revision?, request))?;
 
     let diff = diff::compare(&old, &new);
     let mut view = project::view(request, &new)?;

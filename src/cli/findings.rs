@@ -1,6 +1,6 @@
 //! Prints a report of findings in the chosen format and decides the outcome, for every command that has findings.
 
-use super::{Console, Outcome};
+use super::{Console, Outcome, skips};
 use crate::config::FailOn;
 use crate::error::{Error, Result};
 use crate::report::{Report, ShownFinding, concise, github, gitlab, json, sarif, statistics, summary, text};
@@ -28,7 +28,8 @@ pub struct Output {
     pub fail_on: Option<FailOn>,
     /// Give exit code 1 if a path was skipped, for any reason or for one of those listed
     #[arg(long, value_name = "REASON", num_args = 0.., require_equals = true, value_delimiter = ',')]
-    fail_on_skipped: Option<Vec<String>>,
+    #[arg(value_parser = skips::reason)]
+    fail_on_skipped: Option<Vec<&'static str>>,
     /// Print notes in the text format, which otherwise only counts them
     #[arg(long)]
     pub show_notes: bool,
@@ -88,11 +89,8 @@ impl Output {
     fn skips_fail(&self, report: &Report, console: &Console) -> bool {
         let Some(reasons) = &self.fail_on_skipped else { return false };
         let skipped = report.coverage.skipped.iter();
-        let failing =
-            skipped.filter(|skipped| reasons.is_empty() || reasons.iter().any(|reason| reason == skipped.reason));
-        failing
-            .map(|skipped| console.error(&Error(format!("{} was skipped ({})", skipped.path, skipped.reason))))
-            .count()
-            > 0
+        let failing: Vec<_> = skipped.filter(|one| reasons.is_empty() || reasons.contains(&one.reason)).collect();
+        failing.iter().for_each(|one| console.error(&Error(format!("{} was skipped ({})", one.path, one.reason))));
+        !failing.is_empty()
     }
 }

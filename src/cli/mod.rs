@@ -9,8 +9,11 @@ mod leaks;
 mod list;
 mod project;
 mod rules;
+mod skips;
 mod vet;
 
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::io::Write;
 use std::num::NonZero;
 use std::panic;
 use std::process::ExitCode;
@@ -101,11 +104,14 @@ pub fn run() -> ExitCode {
     let Cli { command, check, console, threads } = parse();
     let command = command.unwrap_or(Command::Check(check));
     hide_panic_messages();
-    let job = || {
+    exit_code(&console, || {
         start_threads(threads)?;
         // A scope runs on one of the pool's threads, so all the work has their large stack.
         rayon::scope(|_| command.run(&console))
-    };
+    })
+}
+
+fn exit_code(console: &Console, job: impl FnOnce() -> Result<Outcome>) -> ExitCode {
     let ended = panic::catch_unwind(panic::AssertUnwindSafe(job));
     match ended.unwrap_or_else(|_| Err(Error("stopped by an internal error".to_owned()))) {
         Ok(outcome) => ExitCode::from(outcome as u8),
@@ -144,14 +150,14 @@ fn address_space_limit() -> Option<usize> {
     limits.split_once("Max address space")?.1.split_whitespace().next()?.parse().ok()
 }
 
-/// The message of a panic may quote scanned text, secrets included.
+/// The message of a panic may quote scanned text, secrets included, and CI jobs often set `RUST_BACKTRACE`.
 fn hide_panic_messages() {
-    if std::env::var_os("RUST_BACKTRACE").is_none() {
-        panic::set_hook(Box::new(|panic| {
-            let place = panic.location().map(ToString::to_string).unwrap_or_default();
-            anstream::eprintln!("internal error at {place}. This is a bug; RUST_BACKTRACE=1 shows more.");
-        }));
-    }
+    panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let trace = Backtrace::capture();
+        let trace = if trace.status() == BacktraceStatus::Captured { trace.to_string() } else { String::new() };
+        _ = write!(std::io::stderr(), "internal error at {place}. This is a bug.\n{trace}");
+    }));
 }
 
 fn completions(shell: clap_complete::Shell, console: &Console) -> Result<Outcome> {
@@ -159,4 +165,27 @@ fn completions(shell: clap_complete::Shell, console: &Console) -> Result<Outcome
     clap_complete::generate(shell, &mut Cli::command(), "promptsieve", &mut script);
     console.print_data(&String::from_utf8_lossy(&script))?;
     Ok(Outcome::Passed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No input is known to panic, so the test runs itself again as a process that does.
+    #[test]
+    fn a_panic_on_any_thread_gives_exit_code_2_and_quotes_nothing() {
+        const SCANNED: &str = "PANIC_WITH_TEXT";
+        if let Ok(text) = std::env::var(SCANNED) {
+            hide_panic_messages();
+            let console = Cli::parse_from(["promptsieve"]).console;
+            let job = || rayon::join(|| Ok(Outcome::Passed), || panic!("{text}")).0;
+            return assert_eq!(exit_code(&console, job), ExitCode::from(2));
+        }
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        again.args(["a_panic_on_any_thread", "--nocapture"]).env(SCANNED, "qz-secret").env("RUST_BACKTRACE", "1");
+        let output = again.output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && stderr.contains("stopped by an internal error"), "{stderr}");
+        assert!(stderr.contains("internal error at src") && !stderr.contains("qz-secret"), "{stderr}");
+    }
 }

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::findings::Output;
 use super::project::working_folder;
 use super::{Console, Outcome};
@@ -52,7 +50,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let mut view = View::new(&root, &folder, &[]);
     let mut scan = Scan { files: inputs.len(), ..Scan::default() };
     let mut records = Vec::new();
-    for (input, vetted) in inputs.iter().zip(inputs.par_iter().map(vet::vet).collect::<Vec<_>>()) {
+    for (input, vetted) in inputs.iter().zip(vet::vet(&inputs)) {
         let Vetted { verdict, sha256, findings, notice } = vetted;
         let path = view.path(&input.path);
         let source = args.source.as_deref().map_or(path.as_str().into(), mask);

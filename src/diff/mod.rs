@@ -1,38 +1,64 @@
 //! What changed in the prompts since a git revision, and whether it got worse.
 
 mod git;
+mod index;
 mod pairing;
+mod revision;
 mod words;
 
+use std::io::Read;
+
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::baseline::Baseline;
+use crate::config::Config;
 use crate::disk;
 use crate::error::Result;
 use crate::prompt::{Owners, Prompt, SignalKind};
 use crate::rules::Finding;
 use crate::scan::{self, Scan, Tool};
-use crate::workspace::{Request, Workspace};
+use crate::workspace::{MAX_FILE_MEGABYTES, Request, Workspace};
 
 pub use git::Repository;
+pub use revision::Revision;
 pub use words::words;
 
 /// Rules about a prompt's wording. The same objection to the same prompt, reworded, is not a new finding.
 const REWORDABLE: [&str; 5] =
     ["high-risk-prompt", "missing-override-guard", "unenforced-secrecy", "prompt-as-boundary", "client-side-prompt"];
 
+/// The files of a commit that a scan with the settings of `present` may read.
+pub fn read_commit(repository: &Repository, commit: &str, present: &Request) -> Result<Revision> {
+    let Config { schemas, context, .. } = &present.config;
+    let schemas = schemas.iter().map(|entry| &entry.schema).chain(context.iter().map(|context| &context.schema));
+    let schemas: Vec<String> = schemas.map(|schema| from_root(present, schema)).collect();
+    Revision::read(repository, commit, &|path| Workspace::reads(path) || schemas.iter().any(|schema| schema == path))
+}
+
+fn from_root(request: &Request, configured: &str) -> String {
+    disk::relative(&request.root, &disk::join(&request.config.folder, configured))
+}
+
 /// Scans a commit with the targets and settings of `present`.
-pub fn scan_commit(repository: &Repository, commit: &str, present: &Request) -> Result<Scan> {
-    let buffers = repository.files(commit, &Workspace::reads)?;
+pub fn scan_commit(revision: Revision, present: &Request) -> Result<Scan> {
     let mut config = present.config.clone();
     // The config may name a schema that was added since.
-    let existed = |schema: &str| {
-        let path = disk::relative(&present.root, &disk::join(&present.config.folder, schema));
-        buffers.iter().any(|(name, _)| *name == path)
-    };
-    config.schemas.retain(|entry| existed(&entry.schema));
-    config.context.take_if(|context| !existed(&context.schema));
-    scan::check(&Workspace::open(Request { buffers, buffers_only: true, config, ..present.clone() })?)
+    config.schemas.retain(|entry| revision.has(&from_root(present, &entry.schema)));
+    config.context.take_if(|context| !revision.has(&from_root(present, &context.schema)));
+    let mut buffers = revision.changed;
+    buffers.par_extend(revision.unchanged.into_par_iter().map(|path| {
+        let mut bytes = Vec::new();
+        let file = std::fs::File::open(present.root.join(&path));
+        _ = file.and_then(|file| file.take((MAX_FILE_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
+        bytes.shrink_to_fit();
+        (path, bytes)
+    }));
+    let workspace = Workspace::open(Request { buffers, buffers_only: true, config, ..present.clone() })?;
+    let scan = scan::check(&workspace);
+    // Freeing the parsed files takes time that the report need not wait for.
+    rayon::spawn(move || drop(workspace));
+    scan
 }
 
 pub enum PromptChange<'a> {

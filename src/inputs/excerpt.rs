@@ -15,12 +15,14 @@ pub struct Excerpts<'a> {
     text: &'a str,
     /// The position that was last worked out, and its byte.
     known: (Position, usize),
+    /// The secrets around the last excerpt, and how far they were looked for.
+    secrets: (Vec<Range<usize>>, Range<usize>),
 }
 
 impl<'a> Excerpts<'a> {
     /// `start` is where the text begins in its file.
     pub fn new(path: &'a str, text: &'a str, start: Position) -> Excerpts<'a> {
-        Excerpts { path, text, known: (start, 0) }
+        Excerpts { path, text, known: (start, 0), secrets: (Vec::new(), 0..0) }
     }
 
     /// Ranges must come in order of their start.
@@ -40,9 +42,14 @@ impl<'a> Excerpts<'a> {
         self.known = (self.known.0.after(&text[self.known.1..start]), start);
 
         let reach = widened(&(start..end), MASK_REACH);
-        let within = |at: usize| (reach.start + at).clamp(start, end) - start;
-        let cut_secrets =
-            secrets::suspects(&text[reach.clone()]).into_iter().map(|secret| within(secret.start)..within(secret.end));
+        if reach.start < self.secrets.1.start || reach.end > self.secrets.1.end {
+            // Looking further than is needed serves the excerpts that follow closely.
+            let searched = widened(&reach, MASK_REACH);
+            let in_text = |secret: Range<usize>| searched.start + secret.start..searched.start + secret.end;
+            self.secrets = (secrets::suspects(&text[searched.clone()]).into_iter().map(in_text).collect(), searched);
+        }
+        let shown = self.secrets.0.iter().filter(|secret| secret.start < end && start < secret.end);
+        let cut_secrets = shown.map(|secret| secret.start.max(start) - start..secret.end.min(end) - start);
         let masked = secrets::mask_ranges(&text[start..end], cut_secrets);
         // A `Source` drops the `\r` of each CRLF.
         let source = Source::excerpt(self.path, masked, self.known.0);

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::rules::{Finding, Label, Severity};
-use crate::source::Source;
+use crate::source::{Location, Source};
 
 pub use excerpt::Excerpts;
 
@@ -80,9 +80,18 @@ impl Input {
         Path::new(&self.path).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
     }
 
+    fn start(&self) -> Location {
+        Source::new(&self.path, "").at(0..0)
+    }
+
+    /// The notice that counts the `kind` of findings for which the report has no room.
+    pub fn unlisted(&self, kind: &str, count: usize) -> Label {
+        Label::new(self.start(), format!("the report is full; {kind} that are not listed: {count}"))
+    }
+
     /// The finding that keeps an input that could not be read from passing as clean.
     pub fn unscanned(&self, cause: &str) -> Finding {
-        let label = Label::new(Source::new(&self.path, "").at(0..0), "");
+        let label = Label::new(self.start(), "");
         let help = "Unpack it or convert it to UTF-8 text, or leave it out if it does not matter.";
         Finding::new(
             "unscanned-file",
@@ -94,11 +103,26 @@ impl Input {
     }
 }
 
+/// Makes a line feed of each `\r` that ends a line by itself, as a scan does. Offsets stay the same.
+pub fn mend_line_ends(text: &mut String) {
+    // What follows a last `\r` may not have been read yet.
+    let is_alone = |&at: &usize| text.as_bytes().get(at + 1).is_some_and(|&next| next != b'\n');
+    let alone: Vec<usize> = memchr::memchr_iter(b'\r', text.as_bytes()).filter(is_alone).collect();
+    alone.into_iter().for_each(|at| text.replace_range(at..=at, "\n"));
+}
+
 pub const NOT_TEXT: &str = "it is not UTF-8 text, nor UTF-16 with a byte order mark";
 
-/// Whether decoded text was something else: a binary file, or text in another encoding. A stray byte is not enough.
-pub fn is_garbled(text: &str) -> bool {
-    let undecoded = memchr::memmem::find_iter(text.as_bytes(), "\u{FFFD}").count();
+/// A few words in a legacy encoding leave this many undecoded characters within this many bytes.
+const GARBLED_RUN: (usize, usize) = (4, 24);
+
+/// Whether decoded text was something else, in whole or in part: a binary file, or text in another encoding. A stray
+/// byte is not enough. `had_errors` is the decoder's word, since sound text may hold U+FFFD too.
+pub fn is_garbled(text: &str, had_errors: bool) -> bool {
+    let undecoded: Vec<usize> =
+        memchr::memmem::find_iter(text.as_bytes(), "\u{FFFD}").take(text.len() / 1000 + 1).collect();
     let zeros = memchr::memchr_iter(0, text.as_bytes()).count();
-    (undecoded + zeros) * 1000 > text.len()
+    let (count, bytes) = GARBLED_RUN;
+    (undecoded.len() + zeros) * 1000 > text.len()
+        || (had_errors && undecoded.windows(count).any(|run| run[count - 1] - run[0] < bytes))
 }

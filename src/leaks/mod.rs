@@ -14,9 +14,8 @@ use rayon::prelude::*;
 
 use crate::inputs::{self, Excerpts, Input};
 use crate::prompt::Prompt;
-use crate::rules::{Finding, Label, prompt_leak};
+use crate::rules::{Finding, prompt_leak};
 use crate::scan::{Scan, set_fingerprints};
-use crate::source::Source;
 use crate::workspace::Skipped;
 
 pub use duplicates::near_duplicates;
@@ -39,6 +38,8 @@ const MEDIA: [&str; 17] = [
 #[derive(Default)]
 struct Searched {
     findings: Vec<Finding>,
+    /// Places for which the report has no room.
+    unlisted: usize,
     /// Why the input could not be searched in full.
     problem: Option<String>,
 }
@@ -64,8 +65,9 @@ pub fn search(prompts: &[Prompt], inputs: &[Input]) -> Scan {
     let mut results = Results::default();
     let mut batch = read_batch();
     while !batch.is_empty() {
+        let room = results.room();
         let search_one = |(number, window): (usize, std::io::Result<Window>)| match window {
-            Ok(window) => (number, search_window(&index, &inputs[number], &window)),
+            Ok(window) => (number, search_window(&index, &inputs[number], &window, room)),
             Err(error) => (number, Searched { problem: Some(error.to_string()), ..Searched::default() }),
         };
         let (next, searched) =
@@ -76,17 +78,19 @@ pub fn search(prompts: &[Prompt], inputs: &[Input]) -> Scan {
     results.into_scan(inputs)
 }
 
-fn search_window(index: &Index, input: &Input, window: &Window) -> Searched {
+fn search_window(index: &Index, input: &Input, window: &Window, room: usize) -> Searched {
     let is_log = !BUNDLES.contains(&input.extension().as_str());
     let mut excerpts = Excerpts::new(&input.path, &window.text, window.start);
-    let places = places::find(index, &window.text, is_log);
-    let findings = places.iter().filter(|place| window.own.contains(&place.bytes.start)).map(|place| {
+    let mut places = places::find(index, &window.text, is_log);
+    places.retain(|place| window.own.contains(&place.bytes.start));
+    let findings = places.iter().take(room).map(|place| {
         let signals: Vec<_> = place.signals().collect();
         prompt_leak::finding(excerpts.cut(place.bytes.clone()), place.entry.prompt, place.percent(), &signals)
     });
     Searched {
         findings: findings.collect(),
-        problem: inputs::is_garbled(&window.text).then(|| inputs::NOT_TEXT.to_owned()),
+        unlisted: places.len().saturating_sub(room),
+        problem: inputs::is_garbled(&window.text, window.had_errors).then(|| inputs::NOT_TEXT.to_owned()),
     }
 }
 
@@ -100,14 +104,22 @@ struct Results {
 }
 
 impl Results {
-    fn add(&mut self, input: usize, searched: Searched) {
+    /// How many more findings may be listed, at most.
+    fn room(&self) -> usize {
+        if self.excerpt_bytes < MAX_EXCERPT_BYTES { MAX_FINDINGS - self.findings.len() } else { 0 }
+    }
+
+    fn add(&mut self, input: usize, mut searched: Searched) {
         for finding in searched.findings {
-            if self.findings.len() < MAX_FINDINGS && self.excerpt_bytes < MAX_EXCERPT_BYTES {
+            if self.room() > 0 {
                 self.excerpt_bytes += finding.primary.location.source.text.len();
                 self.findings.push(finding);
             } else {
-                *self.unlisted.entry(input).or_default() += 1;
+                searched.unlisted += 1;
             }
+        }
+        if searched.unlisted > 0 {
+            *self.unlisted.entry(input).or_default() += searched.unlisted;
         }
         if let Some(problem) = searched.problem {
             self.problems.entry(input).or_insert(problem);
@@ -125,10 +137,7 @@ impl Results {
                 scan.findings.push(input.unscanned(&problem));
             }
         }
-        for (number, places) in self.unlisted {
-            let start = Source::new(&inputs[number].path, "").at(0..0);
-            scan.notices.push(Label::new(start, format!("the report is full; leaks that are not listed: {places}")));
-        }
+        scan.notices.extend(self.unlisted.into_iter().map(|(number, places)| inputs[number].unlisted("leaks", places)));
         set_fingerprints(&mut scan.findings);
         scan
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use encoding_rs::{Decoder, UTF_8};
 
+use crate::inputs::mend_line_ends;
 use crate::source::Position;
 
 const BLOCK: usize = 1 << 20;
@@ -17,6 +18,8 @@ pub struct Window {
     pub start: Position,
     /// A place belongs to the window in whose own bytes it starts.
     pub own: Range<usize>,
+    /// Some of its bytes could not be decoded.
+    pub had_errors: bool,
 }
 
 pub struct Windows<R> {
@@ -31,7 +34,7 @@ pub struct Windows<R> {
 
 impl<R: Read> Windows<R> {
     pub fn new(reader: R) -> Windows<R> {
-        let first = Window { text: String::new(), start: Position::START, own: 0..0 };
+        let first = Window { text: String::new(), start: Position::START, own: 0..0, had_errors: false };
         Windows { reader, decoder: UTF_8.new_decoder(), block: Vec::new(), decoded: String::new(), next: Some(first) }
     }
 }
@@ -48,15 +51,17 @@ impl<R: Read> Iterator for Windows<R> {
         let is_last = self.block.len() < BLOCK;
         self.decoded.clear();
         self.decoded.reserve(self.decoder.max_utf8_buffer_length(self.block.len()).expect("a block is small"));
-        _ = self.decoder.decode_to_string(&self.block, &mut self.decoded, is_last);
+        (.., window.had_errors) = self.decoder.decode_to_string(&self.block, &mut self.decoded, is_last);
         window.text.push_str(&self.decoded);
+        mend_line_ends(&mut window.text);
         let text = &window.text;
         window.own.end = text.len();
         if !is_last {
             window.own.end = text.floor_char_boundary(text.len() - MARGIN);
             let kept = text.floor_char_boundary(window.own.end - MARGIN);
             let start = window.start.after(&text[..kept]);
-            self.next = Some(Window { text: text[kept..].to_owned(), start, own: window.own.end - kept..0 });
+            self.next =
+                Some(Window { text: text[kept..].to_owned(), start, own: window.own.end - kept..0, had_errors: false });
         }
         Some(Ok(window))
     }

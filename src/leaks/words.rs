@@ -72,6 +72,10 @@ const FOLDED: [u8; 256] = {
     table
 };
 
+fn is_plain_break(byte: u8) -> bool {
+    FOLDED[byte as usize] == 0 && !matches!(byte, b'\\' | b'%' | 0x80..)
+}
+
 fn split(text: &str, ignored: &FxHashSet<u32>) -> Vec<Word> {
     let bytes = text.as_bytes();
     let mut words = Vec::with_capacity(bytes.len() / 6);
@@ -95,7 +99,8 @@ fn split(text: &str, ignored: &FxHashSet<u32>) -> Vec<Word> {
                 if matches!(bytes[at..], [_, b'0' | b'2', digit, ..] if digit.is_ascii_hexdigit()) { 3 } else { 1 },
             ),
             0x80.. => text[at..].chars().next().map_or((' ', 1), |character| (character, character.len_utf8())),
-            _ => (' ', 1),
+            // Signs and spaces come in runs.
+            _ => (' ', 1 + bytes[at + 1..].iter().take_while(|&&next| is_plain_break(next)).count()),
         };
         match read(character) {
             Reads::Letter(letter) => hash = mix(hash, letter.into()),

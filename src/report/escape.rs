@@ -11,9 +11,14 @@ fn is_unsafe(c: char) -> bool {
             | '\u{2060}'..='\u{206F}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}' | '\u{E0000}'..='\u{E01EF}')
 }
 
+/// It has no early exit, so that it compiles to vector instructions.
+fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'))
+}
+
 /// The text on one line, with a tab as a space and each unsafe character as a visible sign.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
+    if is_plain_ascii(text) || !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());
@@ -71,13 +76,15 @@ pub fn without_log_commands(text: &str) -> String {
 }
 
 /// The same JSON value, spelled so that it is safe to print.
-pub fn printable_json(json: &str) -> String {
-    let mut safe = String::with_capacity(json.len());
+pub fn printable_json(json: String) -> String {
+    let mut safe = String::new();
     let mut copied = 0;
-    for (at, found) in json.match_indices(|c| c > '~' && is_unsafe(c)) {
+    // JSON has escaped the controls below a space. The other unsafe characters start with one of these bytes.
+    let starts = (0..json.len()).filter(|&at| matches!(json.as_bytes()[at], 0x7F | 0xC0..=0xE2 | 0xEF..));
+    for (at, found) in starts.filter_map(|at| Some((at, json[at..].chars().next().filter(|&c| is_unsafe(c))?))) {
         safe.push_str(&json[copied..at]);
-        found.encode_utf16().for_each(|unit| _ = write!(safe, "\\u{unit:04x}"));
-        copied = at + found.len();
+        found.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(safe, "\\u{unit:04x}"));
+        copied = at + found.len_utf8();
     }
-    replace_openers(safe + &json[copied..], "\\u005b")
+    replace_openers(if copied == 0 { json } else { safe + &json[copied..] }, "\\u005b")
 }

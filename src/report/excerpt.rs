@@ -36,7 +36,7 @@ struct Row<'a> {
 
 /// The window of the `primary` place comes first, then the others of its file, then those of other files.
 pub fn windows(primary: &Place, mut marks: Vec<Mark>) -> Vec<Window> {
-    marks.sort_by_key(|mark| (mark.place.path != primary.path, mark.place.key()));
+    marks.sort_by_key(|mark| (!mark.place.shares_text(primary), mark.place.key()));
     let mut rows: Vec<Row> = Vec::new();
     for mark in marks {
         let place = mark.place;
@@ -46,7 +46,7 @@ pub fn windows(primary: &Place, mut marks: Vec<Mark>) -> Vec<Window> {
         }
     }
     let near = |above: &Row, below: &Row| {
-        above.place.path == below.place.path && (1..=MAX_GAP + 1).contains(&(below.place.line - above.place.line))
+        above.place.shares_text(below.place) && (1..=MAX_GAP + 1).contains(&(below.place.line - above.place.line))
     };
     let mut groups: Vec<&[Row]> = rows.chunk_by(near).collect();
     let holds_primary =
@@ -57,7 +57,7 @@ pub fn windows(primary: &Place, mut marks: Vec<Mark>) -> Vec<Window> {
 
 impl Row<'_> {
     fn can_show(&self, place: &Place) -> bool {
-        let same_line = place.path == self.place.path && place.line == self.place.line;
+        let same_line = place.shares_text(self.place) && place.line == self.place.line;
         let shown_whole = shown_around(place).end.min(place.span.end as usize) <= self.bytes.end;
         same_line && (shown_whole || place.span.start == self.place.span.start)
     }

@@ -14,7 +14,7 @@ const VERSION: u32 = 1;
 
 /// Indented JSON that is safe to print.
 pub fn printable(value: &impl Serialize) -> String {
-    escape::printable_json(&serde_json::to_string_pretty(value).expect("every key is a string")) + "\n"
+    escape::printable_json(serde_json::to_string_pretty(value).expect("every key is a string")) + "\n"
 }
 
 #[derive(Serialize)]

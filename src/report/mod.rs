@@ -16,6 +16,7 @@ pub mod markdown;
 mod model;
 pub mod sarif;
 pub mod statistics;
+mod strays;
 pub mod style;
 pub mod summary;
 pub mod text;

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashSet;
+use serde::{Serialize, Serializer};
 use serde_json::json;
 use serde_sarif::sarif::{
     self, ArtifactLocation, CodeFlow, Invocation, Location, Message, MultiformatMessageString, Notification,
-    PhysicalLocation, PropertyBag, Region, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run, Sarif,
-    ThreadFlow, ThreadFlowLocation, Tool, ToolComponent,
+    PhysicalLocation, PropertyBag, Region, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run, ThreadFlow,
+    ThreadFlowLocation, Tool, ToolComponent,
 };
 
 use super::escape::visible;
@@ -46,10 +47,37 @@ pub fn render(report: &Report) -> String {
         .tool(Tool::builder().driver(driver).build())
         .column_kind("utf16CodeUnits")
         .invocations([invocation(report)])
-        .results(findings.iter().map(|finding| result(finding, max_locations)).collect::<Vec<_>>())
         .properties(PropertyBag::builder().additional_properties(totals).build())
         .build();
-    super::json::printable(&Sarif::builder().schema(SCHEMA).version("2.1.0").runs([run]).build())
+    let runs = [RunWithResults { run, results: Results { findings, max_locations } }];
+    super::json::printable(&Log { schema: SCHEMA, version: "2.1.0", runs })
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [RunWithResults<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct RunWithResults<'a> {
+    #[serde(flatten)]
+    run: Run,
+    results: Results<'a>,
+}
+
+/// A result takes about ten kilobytes in memory, so each is built only as it is written.
+struct Results<'a> {
+    findings: Vec<&'a ShownFinding>,
+    max_locations: usize,
+}
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.findings.iter().map(|finding| result(finding, self.max_locations)))
+    }
 }
 
 /// Why the file holds fewer results than were found, if it does.

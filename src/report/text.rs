@@ -6,6 +6,7 @@ use miette::{
     Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
     SourceSpan, SpanContents, ThemeCharacters, ThemeStyles,
 };
+use rayon::prelude::*;
 
 use super::escape::visible_lines;
 use super::excerpt::{self, Mark, Window};
@@ -22,13 +23,12 @@ pub fn render<'a>(findings: impl IntoIterator<Item = &'a ShownFinding>) -> Strin
         .with_width(WIDTH)
         .with_break_words(false)
         .without_primary_span_start();
-    let mut text = String::new();
-    for finding in findings {
-        text += &(concise::heading(finding) + "\n");
+    let draw = |finding: &ShownFinding| {
+        let mut text = concise::heading(finding) + "\n";
         handler.render_report(&mut text, &Drawing::of(finding)).expect("every mark lies in a window");
-        text.push('\n');
-    }
-    text
+        text + "\n"
+    };
+    Vec::from_iter(findings).into_par_iter().map(draw).collect()
 }
 
 /// The marks of a finding, one for each distinct place.

@@ -7,17 +7,24 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{ShownFinding, ShownLabel};
+use super::{ShownFinding, ShownLabel, strays};
 use crate::disk;
 use crate::prompt::{Masker, Prompt};
 use crate::rules::{Finding, Label};
 use crate::source::{Location, Source, Span};
 
+#[derive(Debug)]
+struct Secrets {
+    masker: Masker,
+    /// By path, where prompts are written. Their own words say what in them is a secret.
+    prompts: FxHashMap<String, Vec<Span>>,
+}
+
 /// A file that a report points into.
 #[derive(Debug)]
 pub(super) struct File {
     source: Arc<Source>,
-    masker: Arc<Masker>,
+    secrets: Arc<Secrets>,
     masked: OnceLock<String>,
     line_hashes: OnceLock<Vec<(u64, usize)>>,
 }
@@ -25,7 +32,11 @@ pub(super) struct File {
 impl File {
     /// The text, with the byte offsets of the source.
     pub fn masked(&self) -> &str {
-        self.masked.get_or_init(|| self.masker.source(&self.source))
+        self.masked.get_or_init(|| {
+            let Secrets { masker, prompts } = &*self.secrets;
+            let prompts = prompts.get(&self.source.path).filter(|_| self.source.excerpt_at.is_none());
+            strays::mask(&self.source.text, &masker.source(&self.source), prompts.map_or(&[], Vec::as_slice))
+        })
     }
 
     pub fn line_span(&self, line: usize) -> Range<usize> {
@@ -64,6 +75,11 @@ impl Place {
         &self.file.source.path
     }
 
+    /// The same path is not enough: an input of `leaks` is cut into excerpts, and may be a prompt's file too.
+    pub(super) fn shares_text(&self, other: &Place) -> bool {
+        Arc::ptr_eq(&self.file, &other.file)
+    }
+
     pub(super) fn key(&self) -> (&str, usize, usize, Span) {
         (&self.path, self.line, self.column, self.span)
     }
@@ -81,20 +97,38 @@ pub struct View {
     working_folder: PathBuf,
     paths: FxHashMap<String, String>,
     files: FxHashMap<*const Source, Arc<File>>,
-    masker: Arc<Masker>,
+    secrets: Arc<Secrets>,
+    /// Findings have few different messages, so each is masked once.
+    messages: FxHashMap<String, String>,
 }
 
 impl View {
     /// Both folders are canonical. Secrets in the `prompts` are masked everywhere, however they are written.
     pub fn new(root: &Path, working_folder: &Path, prompts: &[Prompt]) -> View {
-        let masker = Arc::new(Masker::new(prompts));
-        let (root, working_folder) = (root.to_owned(), working_folder.to_owned());
-        View { root, working_folder, paths: FxHashMap::default(), files: FxHashMap::default(), masker }
+        let mut secrets = Secrets { masker: Masker::new(prompts), prompts: FxHashMap::default() };
+        for part in prompts.iter().flat_map(|prompt| &prompt.parts) {
+            secrets.prompts.entry(part.location.path().to_owned()).or_default().push(part.location.span);
+        }
+        View {
+            root: root.to_owned(),
+            working_folder: working_folder.to_owned(),
+            paths: FxHashMap::default(),
+            files: FxHashMap::default(),
+            secrets: Arc::new(secrets),
+            messages: FxHashMap::default(),
+        }
     }
 
     /// Every text that is shown goes through here.
     pub(super) fn masked(&self, text: &str) -> String {
-        self.masker.text(text)
+        self.secrets.masker.text(text)
+    }
+
+    fn message(&mut self, text: &str) -> String {
+        if !self.messages.contains_key(text) {
+            self.messages.insert(text.to_owned(), self.masked(text));
+        }
+        self.messages[text].clone()
     }
 
     /// A root-relative path as seen from the working directory. A closing `/` is kept.
@@ -114,7 +148,7 @@ impl View {
         let file = self.files.entry(Arc::as_ptr(source)).or_insert_with(|| {
             Arc::new(File {
                 source: Arc::clone(source),
-                masker: Arc::clone(&self.masker),
+                secrets: Arc::clone(&self.secrets),
                 masked: OnceLock::new(),
                 line_hashes: OnceLock::new(),
             })
@@ -136,17 +170,17 @@ impl View {
     }
 
     pub fn label(&mut self, label: &Label) -> ShownLabel {
-        ShownLabel { place: self.place(&label.location), message: self.masked(&label.message) }
+        ShownLabel { place: self.place(&label.location), message: self.message(&label.message) }
     }
 
     pub fn finding(&mut self, finding: &Finding) -> ShownFinding {
         ShownFinding {
             rule: finding.rule,
             severity: finding.severity,
-            message: self.masked(&finding.message),
-            help: self.masked(&finding.help),
+            message: self.message(&finding.message),
+            help: self.message(&finding.help),
             place: self.place(&finding.primary.location),
-            label: self.masked(&finding.primary.message),
+            label: self.message(&finding.primary.message),
             fingerprint: finding.fingerprint.clone(),
             related: finding.related.iter().map(|label| self.label(label)).collect(),
             trace: finding.trace.iter().map(|label| self.label(label)).collect(),

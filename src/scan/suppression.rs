@@ -1,5 +1,7 @@
 //! Comments that silence findings: `promptsieve: ignore[rule-id] reason`.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::Suppressed;
@@ -10,68 +12,69 @@ use crate::source::{Location, Source, Span};
 use crate::syntax::{COMMENT_MARKER, Kind, Module};
 use crate::workspace::Workspace;
 
+/// Each finding that a comment silences keeps a copy of its reason.
+const MAX_REASON_BYTES: usize = 1000;
+
 /// One rule that one comment names.
-struct Suppression {
-    rule: String,
-    reason: String,
+struct Suppression<'a> {
+    rule: &'a str,
+    reason: &'a str,
     location: Location,
-    covered: Vec<Span>,
-    is_used: bool,
+    covered: Span,
 }
 
 /// The findings that stand, with one for each comment that silences nothing, and those silenced.
 pub fn apply(workspace: &Workspace, findings: Vec<Finding>) -> (Vec<Finding>, Vec<Suppressed>) {
     let marked = workspace.mentioning(Word::of(COMMENT_MARKER), workspace.under(""), |_| true);
     let modules = marked.into_iter().filter_map(|id| workspace.file(id).module().ok());
-    let mut by_path: FxHashMap<&str, Vec<Suppression>> =
-        modules.map(|module| (module.source.path.as_str(), read(module))).collect();
-    let (mut standing, mut suppressed) = (Vec::new(), Vec::new());
-    for finding in findings {
-        let mut reason = None;
-        for place in &finding.places {
-            let holds_place = |span: &Span| span.range().contains(&(place.span.start as usize));
-            for suppression in by_path.get_mut(place.path()).into_iter().flatten() {
-                if suppression.covered.iter().any(holds_place) && suppression.rule == finding.rule {
-                    suppression.is_used = true;
-                    reason.get_or_insert_with(|| suppression.reason.clone());
-                }
-            }
+    let suppressions: Vec<Suppression> = modules.flat_map(read).collect();
+    if suppressions.is_empty() {
+        return (findings, Vec::new());
+    }
+
+    let mut places = BTreeSet::new();
+    for (index, finding) in findings.iter().enumerate() {
+        places.extend(finding.places.iter().map(|place| (place.path(), finding.rule, place.span.start, index)));
+    }
+    // A place is taken out once it has a reason, so that many comments over many findings stay cheap.
+    let mut unexplained = places.clone();
+    let mut reasons = vec![None; findings.len()];
+    let mut standing = Vec::new();
+    for &Suppression { rule, reason, ref location, covered } in &suppressions {
+        let covered = (location.path(), rule, covered.start, 0)..(location.path(), rule, covered.end, 0);
+        if places.range(covered.clone()).next().is_none() {
+            standing.push(unused_suppression::finding(location.clone(), rule));
         }
+        unexplained.extract_if(covered, |_| true).for_each(|(.., index)| _ = reasons[index].get_or_insert(reason));
+    }
+
+    let mut suppressed = Vec::new();
+    for (finding, reason) in findings.into_iter().zip(reasons) {
         match reason {
-            Some(reason) => suppressed.push(Suppressed { finding, reason }),
+            Some(reason) => suppressed.push(Suppressed { finding, reason: reason.to_owned() }),
             None => standing.push(finding),
         }
     }
-    let unused = by_path.into_values().flatten().filter(|suppression| !suppression.is_used);
-    standing.extend(unused.map(|suppression| unused_suppression::finding(suppression.location, &suppression.rule)));
     (standing, suppressed)
 }
 
-fn read(module: &Module) -> Vec<Suppression> {
+fn read(module: &Module) -> Vec<Suppression<'_>> {
     let source = &module.source;
+    // Such a file is one statement, so a comment anywhere in it speaks for all of it.
+    let whole = (Kind::of(&source.path) == Some(Kind::PromptFile)).then(|| Span::from(0..source.text.len()));
     let mut suppressions = Vec::new();
     for &part in module.parts_with(Word::of(COMMENT_MARKER)) {
         let unit = module.unit(part);
         let lines = Lines::of(source, &unit.statements, &unit.comments);
         for &comment in &unit.comments {
             let Some((rules, reason)) = parse(&source.text[comment.range()]) else { continue };
-            let covered = match Kind::of(&source.path) {
-                // Such a file is one statement, so a comment anywhere in it speaks for all of it.
-                Some(Kind::PromptFile) => vec![Span::from(0..source.text.len())],
-                _ => lines.covered_by(comment),
-            };
+            let covered = whole.unwrap_or_else(|| lines.covered_by(comment));
             let names = rules.split(',').map(str::trim).filter(|rule| !rule.is_empty());
-            suppressions.extend(names.map(|rule| Suppression {
-                rule: rule.to_owned(),
-                reason: reason.to_owned(),
-                location: source.at(comment),
-                covered: covered.clone(),
-                is_used: false,
-            }));
+            suppressions.extend(names.map(|rule| Suppression { rule, reason, location: source.at(comment), covered }));
         }
     }
-    suppressions.sort_by(|left, right| (&left.location, &left.rule).cmp(&(&right.location, &right.rule)));
-    suppressions.dedup_by(|left, right| left.location == right.location && left.rule == right.rule);
+    suppressions.sort_by_key(|one| (one.location.span, one.rule));
+    suppressions.dedup_by_key(|one| (one.location.span, one.rule));
     suppressions
 }
 
@@ -83,57 +86,65 @@ fn parse(comment: &str) -> Option<(&str, &str)> {
     let (rules, rest) =
         directive.trim_start().strip_prefix("ignore")?.trim_start().strip_prefix('[')?.split_once(']')?;
     let reason = rest.lines().next().unwrap_or_default().trim_end_matches(['*', '/', '-', '>', '}', ' ']);
+    // It is cut between words, since half of a key would not be masked.
+    let reason = match reason.split_at(reason.floor_char_boundary(MAX_REASON_BYTES)) {
+        (whole, "") => whole,
+        (start, _) => start.trim_end_matches(|c: char| c.is_ascii_graphic()),
+    };
     Some((rules, reason.trim_start_matches([' ', ':', '-'])))
 }
 
-/// The statements of a unit, by the lines that they start and end on.
+/// What the statements of a unit cover, by the lines that they start and end on.
 struct Lines<'a> {
     source: &'a Source,
-    starting: FxHashMap<usize, Vec<Span>>,
-    ending: FxHashMap<usize, Vec<Statement>>,
-    /// The end of each comment, by its start.
-    comments: FxHashMap<u32, u32>,
+    starting: FxHashMap<usize, Span>,
+    ending: FxHashMap<usize, Span>,
+    /// By the start of each comment, where the code resumes after it and those that follow it.
+    code_after: FxHashMap<u32, u32>,
 }
 
 impl<'a> Lines<'a> {
     fn of(source: &'a Source, statements: &[Statement], comments: &[Span]) -> Lines<'a> {
-        let comments = comments.iter().map(|comment| (comment.start, comment.end)).collect();
-        let mut lines = Lines { source, starting: FxHashMap::default(), ending: FxHashMap::default(), comments };
-        for &statement in statements {
-            lines.starting.entry(source.line_of(statement.span.start)).or_default().push(statement.span);
-            lines.ending.entry(source.line_of(statement.span.end.saturating_sub(1))).or_default().push(statement);
-        }
-        lines
-    }
-
-    fn covered_by(&self, comment: Span) -> Vec<Span> {
-        let line = self.source.line_of(comment.start);
-        let before = &self.source.text[self.source.line_span(line).start as usize..comment.start as usize];
-        let starting = |line: usize| self.starting.get(&line).cloned().unwrap_or_default();
-        if before.trim_matches([' ', '\t', '{']).is_empty() {
-            let next = self.source.line_of(self.code_after(comment));
-            return [starting(next), vec![self.source.line_span(next)]].concat();
-        }
-        // A block may end on this line too, but the comment is about the statement inside it.
-        let mut ending = self.ending.get(&line).cloned().unwrap_or_default();
-        ending.sort_by_key(|statement| statement.span.end - statement.span.start);
-        let innermost = ending.iter().position(|statement| !statement.is_operand).map_or(ending.len(), |at| at + 1);
-        let ending = ending[..innermost].iter().map(|statement| statement.span);
-        ending.chain(starting(line)).chain([self.source.line_span(line)]).collect()
-    }
-
-    /// Where the code resumes after a comment and those that follow it.
-    fn code_after(&self, comment: Span) -> u32 {
-        let text = &self.source.text;
-        let mut at = comment.end;
-        loop {
-            // In JSX, a comment stands in braces.
-            let rest = &text[at as usize..];
-            at = (text.len() - rest.strip_prefix('}').unwrap_or(rest).trim_start().len()) as u32;
-            match self.comments.get(&at) {
-                Some(&end) if end > at => at = end,
-                _ => return at,
+        let widen = |lines: &mut FxHashMap<usize, Span>, line: usize, span: Span| {
+            lines.entry(line).and_modify(|covered| *covered = covered.cover(span)).or_insert(span);
+        };
+        let (mut starting, mut ending) = (FxHashMap::default(), FxHashMap::default());
+        let mut statements = statements.to_vec();
+        statements.sort_by_key(|statement| statement.span.end - statement.span.start);
+        // A block may end on a line too, but a comment there is about the statement inside it.
+        let mut has_innermost = BTreeSet::new();
+        for Statement { span, is_operand } in statements {
+            widen(&mut starting, source.line_of(span.start), span);
+            let last_line = source.line_of(span.end.saturating_sub(1));
+            if !has_innermost.contains(&last_line) {
+                widen(&mut ending, last_line, span);
+                has_innermost.extend((!is_operand).then_some(last_line));
             }
         }
+        Lines { source, starting, ending, code_after: code_after(&source.text, comments) }
     }
+
+    fn covered_by(&self, comment: Span) -> Span {
+        let line = self.source.line_of(comment.start);
+        let before = &self.source.text[self.source.line_span(line).start as usize..comment.start as usize];
+        let (line, ending) = if before.trim_end_matches([' ', '\t', '{']).is_empty() {
+            (self.source.line_of(self.code_after[&comment.start]), None)
+        } else {
+            (line, self.ending.get(&line))
+        };
+        self.starting.get(&line).into_iter().chain(ending).copied().fold(self.source.line_span(line), Span::cover)
+    }
+}
+
+fn code_after(text: &str, comments: &[Span]) -> FxHashMap<u32, u32> {
+    let mut comments = comments.to_vec();
+    comments.sort_unstable();
+    let mut resumes = FxHashMap::default();
+    for comment in comments.into_iter().rev() {
+        // In JSX, a comment stands in braces.
+        let rest = &text[comment.end as usize..];
+        let next = (text.len() - rest.strip_prefix('}').unwrap_or(rest).trim_start().len()) as u32;
+        resumes.insert(comment.start, resumes.get(&next).copied().unwrap_or(next));
+    }
+    resumes
 }

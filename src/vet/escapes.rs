@@ -28,34 +28,48 @@ type Decoded = Option<(Option<char>, usize)>;
 
 /// Decodes the backslash escapes of JSON and JavaScript.
 pub fn unescape(literal: &Literal, range: Range<usize>) -> Literal {
-    decode(literal, range, &['\\'], backslash)
+    let marks = memchr::memchr_iter(b'\\', &literal.text().as_bytes()[range.clone()]);
+    decode(literal, range.clone(), marks, backslash).unwrap_or_else(|| literal.slice(range))
 }
 
 /// Decodes HTML entities, percent-encoding and the soft line breaks of mail, and drops the `\r` of CRLF.
-pub fn plain(literal: &Literal) -> Literal {
-    decode(literal, 0..literal.text().len(), &['&', '%', '=', '\r'], |text| match text.as_bytes() {
+pub fn plain(literal: Literal) -> Literal {
+    let bytes = literal.text().as_bytes();
+    let marks = (0..bytes.len()).filter(|&at| matches!(bytes[at], b'&' | b'%' | b'=' | b'\r'));
+    let decoded = decode(&literal, 0..bytes.len(), marks, |text| match text.as_bytes() {
         [b'&', ..] => entity(text),
         [b'%', ..] => percent(text),
         [b'=', b'\n', ..] => Some((None, 2)),
         [b'=', b'\r', b'\n', ..] => Some((None, 3)),
         [b'\r', b'\n', ..] => Some((None, 1)),
         _ => None,
-    })
+    });
+    decoded.unwrap_or(literal)
 }
 
-fn decode(literal: &Literal, range: Range<usize>, marks: &[char], read: impl Fn(&str) -> Decoded) -> Literal {
+/// `marks` are where an escape may begin, counted from the start of the range. `None` if none does.
+fn decode(
+    literal: &Literal,
+    range: Range<usize>,
+    marks: impl Iterator<Item = usize>,
+    read: impl Fn(&str) -> Decoded,
+) -> Option<Literal> {
     let text = &literal.text()[..range.end];
     let mut decoded = Literal::default();
     let mut copied = range.start;
-    for at in text[range.start..].match_indices(marks).map(|(at, _)| range.start + at) {
+    for at in marks.map(|at| range.start + at) {
         if let Some((character, length)) = read(&text[at..]).filter(|_| at >= copied) {
             decoded.push_slice(literal, copied..at);
             copied = at + length;
-            decoded.push_decoded(&String::from_iter(character), literal.source_span(at..copied));
+            if let Some(character) = character {
+                decoded.push_decoded(character.encode_utf8(&mut [0; 4]), literal.source_span(at..copied));
+            }
         }
     }
-    decoded.push_slice(literal, copied..range.end);
-    decoded
+    (copied > range.start).then(|| {
+        decoded.push_slice(literal, copied..range.end);
+        decoded
+    })
 }
 
 fn backslash(text: &str) -> Decoded {

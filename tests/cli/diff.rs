@@ -105,6 +105,37 @@ fn a_prompt_file_is_read_from_the_revision() {
 }
 
 #[test]
+fn a_schema_is_read_from_the_revision_whatever_its_name() {
+    let project = Project::repository()
+        .file("promptsieve.toml", "[[schemas]]\nfiles = ['bot.json']\nschema = 'bot.schema'")
+        .file("bot.schema", r#"{"required": ["name"]}"#)
+        .file("bot.json", "{}");
+    project.commit();
+    assert_eq!(outcome(&project, &[]), json!([0, [], []]));
+    project.write("bot.schema", r#"{"required": ["name", "tone"]}"#);
+    assert_eq!(outcome(&project, &[]), json!([1, [], ["invalid-prompt-config"]]));
+}
+
+#[test]
+fn a_change_is_seen_whatever_the_index_holds() {
+    let project = Project::repository().file("app.py", app(&risky()));
+    let edit_keeping_size_and_date = |figure: &str| {
+        project.write("app.py", app(&risky().replace("200", figure)));
+        let file = fs::File::options().write(true).open(project.path("app.py")).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000)).unwrap();
+    };
+    edit_keeping_size_and_date("200");
+    project.commit();
+    project.run(&["diff"]).exits(0);
+    edit_keeping_size_and_date("300");
+    project.run(&["diff"]).exits(1);
+    project.git(&["add", "--renormalize", "app.py"]);
+    project.run(&["diff"]).exits(1);
+    project.write(".git/index", "broken");
+    project.run(&["diff"]).exits(1);
+}
+
+#[test]
 fn a_file_that_was_always_too_large_is_not_new() {
     let project = Project::repository().file("big.py", "#".repeat(17 << 20));
     assert_eq!(outcome(&project, &[]), json!([1, [], ["unscanned-file"]]));

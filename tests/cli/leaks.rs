@@ -144,6 +144,14 @@ fn reads_stdin_and_utf16_for_a_project_elsewhere() {
 }
 
 #[test]
+fn an_input_may_be_the_file_that_holds_the_prompt() {
+    let code = "# 一行注释\n".repeat(30)
+        + "system_prompt = \"\"\"You are the refund desk of a shoe shop, and you answer in a friendly way.\n\
+           如果订单金额超过200元，请转交主管处理，不要自行承诺退款。\"\"\"\n";
+    assert_contains(&Project::new().file("a.py", code).run(&["leaks", "a.py"]).exits(1).stdout, "32 │ 如果订单金额");
+}
+
+#[test]
 fn an_input_that_is_not_text_does_not_pass() {
     let project = project();
     assert_eq!(leaks_in(&project, "chat.log.gz", b"\x1f\x8b\x08\0\0\xff\xfe")[0]["rule"], "unscanned-file");

@@ -1,7 +1,5 @@
 //! No output of any command shows a secret. Every secret here is made up, and has `qz` in each of its pieces.
 
-use std::process::Command;
-
 use crate::support::{Project, Run, assert_contains};
 
 const RULE: &str =
@@ -78,6 +76,28 @@ fn findings_show_no_secret() {
 }
 
 #[test]
+fn a_short_secret_that_only_stands_near_a_finding_is_not_shown() {
+    let python = format!(
+        r#"DB_PASSWORD = "qzrepeated"
+TEXT = "You are the help desk of plan Gold2040. {RULE}"
+a = "qzpassed"; login("admin", "qzhunter2")  # was Winter-qz-24
+login("root", "qzrepeated"); read("notes_v2.txt", "utf-8")
+client.messages.create(model="qwen25max", system=TEXT, auth=("me", "qz!s3cret"))
+connect(password=a)
+"#
+    );
+    let project = Project::new().file("app.py", python);
+    project.write(
+        "b.yaml",
+        format!("- {{role: system, db: 'qzpass99', content: 'You are the desk of Gold2040. {RULE}'}}"),
+    );
+    let shown = run_masked(&project, &["check"]).stdout;
+    for harmless in ["Gold2040", "\"admin\", \"*********\"", "notes_v2.txt", "utf-8", "qwen25max", "db: '********'"] {
+        assert_contains(&shown, harmless);
+    }
+}
+
+#[test]
 fn the_inventory_and_the_baseline_show_no_secret() {
     let project = planted();
     for format in ["text", "json", "html"] {
@@ -90,13 +110,8 @@ fn the_inventory_and_the_baseline_show_no_secret() {
 #[test]
 fn a_diff_shows_no_secret_of_either_revision() {
     let project = planted();
-    for args in [
-        &["init", "-q"][..],
-        &["add", "."],
-        &["-c", "user.name=a", "-c", "user.email=a@b.example", "commit", "-qm", "a"],
-    ] {
-        Run::of(Command::new("git").args(args).current_dir(project.root())).exits(0);
-    }
+    project.git(&["init"]);
+    project.commit();
     project.write("app.py", project.read("app.py").replace("qz", "qzqz").replace("$350", "$400"));
     std::fs::remove_file(project.path("app.js")).unwrap();
     for format in ["text", "json", "markdown"] {

@@ -6,7 +6,7 @@ use promptsieve::syntax::data::{self, Document, Format};
 use promptsieve::syntax::{Language, embedded, formats};
 use proptest::prelude::*;
 
-use crate::support::{assert_contains, seeded};
+use crate::support::{assert_contains, fuzzing};
 
 fn parse(path: &str, text: &str) -> Document {
     data::parse(Format::of(path).unwrap(), &Source::new(path, text))
@@ -218,7 +218,7 @@ fn check_data(file: &str, data: &Data) {
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("READER_CASES").map_or(1500, |cases| cases.parse().unwrap())))]
+    #![proptest_config(fuzzing(1500))]
 
     #[test]
     fn any_text_is_read_with_true_spans(fragments in prop::collection::vec(prop::sample::select(FRAGMENTS), 0..14)) {

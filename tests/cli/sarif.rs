@@ -69,6 +69,27 @@ fn a_uri_is_encoded_and_relative_to_the_root_however_the_file_is_named() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_colon_in_a_name_is_not_taken_for_a_scheme() {
+    let found = results(&Project::new().file("c:a.py", app(&risky())));
+    assert_eq!(physical(&found[0])["artifactLocation"]["uri"], "c%3Aa.py");
+}
+
+#[test]
+fn a_result_lands_on_its_words_in_a_notebook_and_in_folded_yaml() {
+    let cells = json!({"cells": [
+        {"cell_type": "code", "source": ["%%bash\n", "ls (\n"]},
+        {"cell_type": "code", "source": ["!pip install x\n", format!("system_prompt = '''{}\n", clean()), THRESHOLD, "'''"]},
+    ]});
+    let folded = format!("system_prompt: >\n  {}\n\n  {THRESHOLD}\n", clean());
+    for (path, text) in [("a.ipynb", format!("{cells:#}")), ("a.yaml", folded)] {
+        let found = results(&Project::new().file(path, &text));
+        let at = |key: &str| physical(&found[0])["region"][key].as_u64().unwrap() as usize - 1;
+        assert_eq!(&text.lines().nth(at("startLine")).unwrap()[at("startColumn")..at("endColumn")], "up to $200");
+    }
+}
+
 #[test]
 fn the_line_hash_is_githubs() {
     // By the definition: the first 100 UTF-16 units that are not blanks, then an end mark and zeros.

@@ -88,6 +88,16 @@ impl Project {
         Run::of(&mut self.command(args))
     }
 
+    /// On Linux, runs with 2 GB of address space and a minute of processor time.
+    pub fn run_capped(&self, args: &[&str]) -> Run {
+        if !cfg!(target_os = "linux") {
+            return self.run(args);
+        }
+        let script = "ulimit -v 2000000 && ulimit -t 60 && exec \"$@\"";
+        let mut shell = Command::new("sh");
+        Run::of(shell.args(["-c", script, "sh", env!("CARGO_BIN_EXE_promptsieve")]).args(args).current_dir(&self.root))
+    }
+
     /// Runs with a folder of the project as the working directory.
     pub fn run_in(&self, folder: &str, args: &[&str]) -> Run {
         Run::of(self.command(args).current_dir(self.path(folder)))
@@ -172,4 +182,23 @@ pub fn assert_lacks(text: &str, part: &str) {
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+/// As [`seeded`], unless `FUZZ_CASES` and `FUZZ_SEED` ask for a longer run or for other cases.
+pub fn fuzzing(cases: u32) -> proptest::test_runner::Config {
+    let setting = |name| std::env::var(name).ok().map(|number| number.parse::<u32>().unwrap());
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(setting("FUZZ_SEED").unwrap_or(1).into());
+    proptest::test_runner::Config {
+        rng_seed,
+        max_shrink_iters: 2_000,
+        max_shrink_time: 30_000,
+        ..seeded(setting("FUZZ_CASES").unwrap_or(cases))
+    }
+}
+
+/// Every file in a folder, at any depth, in order.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }

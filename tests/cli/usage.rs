@@ -26,6 +26,16 @@ fn the_exit_code_is_the_same_in_every_format() {
 }
 
 #[test]
+fn every_format_has_the_same_findings() {
+    let silenced = format!("# promptsieve: ignore[high-risk-prompt] public\n{}", app(&risky()));
+    let project = project_with(&risky()).file("second.py", app(&risky())).file("silenced.py", silenced);
+    for format in FORMATS {
+        let report = project.run(&["--format", format]).exits(1).stdout;
+        assert_eq!(["app.py", "second.py", "silenced.py"].map(|path| report.contains(path)), [true, true, false]);
+    }
+}
+
+#[test]
 fn fail_on_sets_the_lowest_severity_that_fails() {
     let (note, error) = (project_with(PERSONA), project_with(&risky()));
     let warning =
@@ -54,6 +64,8 @@ fn bad_usage_names_its_cause() {
         (&["nowhere/app.py"][..], "nowhere/app.py"),
         (&["lsit"], "did you mean the command `list`?"),
         (&["--select", "high-risk-promt"], "did you mean `high-risk-prompt`?"),
+        (&["--fail-on-skipped=to large"], "did you mean `too large`?"),
+        (&["--fail-on-skipped=test,zzz"], "the reasons are: dependency"),
         (&["explain", "zzz"], "unknown rule `zzz`"),
         (&["--format", "json", "list"], "after `list`"),
         (&["-"], "--stdin-filename"),
@@ -109,6 +121,38 @@ fn skipped_files_can_fail_the_run() {
     project.run(&["--fail-on-skipped", "app.py"]).exits(0);
 }
 
+#[cfg(unix)]
+#[test]
+fn every_reason_in_the_summary_can_fail_the_run() {
+    let project = Project::new().file(".gitignore", "made.py").file("gbk.py", b"'\xC4\xE3'").file("broken.ipynb", "{");
+    for path in ["made.py", "old.py", "vendor/a.py", "tests/a.py", "a.min.js", "pnpm-lock.yaml", "a.rb", "a.png"] {
+        project.write(path, "");
+    }
+    std::fs::File::create(project.path("huge.py")).unwrap().set_len(1 << 30).unwrap();
+    std::os::unix::fs::symlink("old.py", project.path("link.py")).unwrap();
+    Run::of(std::process::Command::new("mkfifo").arg(project.path("pipe.py"))).exits(0);
+    let run = |option: &str| project.run(&[".", "a.png", "--exclude", "old.py", "--fail-on", "never", option]);
+    let reasons = run("--format=json").exits(0).json()["summary"]["skipped"].take();
+    assert_eq!(reasons.as_object().unwrap().len(), 13, "{reasons}");
+    for reason in reasons.as_object().unwrap().keys() {
+        let failed = run(&format!("--fail-on-skipped={}", reason.replace(' ', "-"))).exits(1);
+        assert_contains(&failed.stderr, &format!("was skipped ({reason})"));
+    }
+}
+
+#[test]
+fn a_hook_obeys_excludes_but_not_the_folders_above_the_project() {
+    let hooks = include_str!("../../.pre-commit-hooks.yaml");
+    let count = |words: &str| hooks.matches(words).count();
+    assert_eq!([count("entry: promptsieve check --force-exclude"), count("require_serial: true")], [count("- id:"); 2]);
+
+    let config = "exclude = ['old', 'shop', 'tests']";
+    let outer = Project::without_git().file("build/tests/shop/promptsieve.toml", config);
+    ["app.py", "old/app.py"].iter().for_each(|path| outer.write(&format!("build/tests/shop/{path}"), app(&risky())));
+    let hook = |path| outer.run_in("build/tests/shop", &["check", "--force-exclude", path]).code;
+    assert_eq!([hook("app.py"), hook("old/app.py")], [1, 0]);
+}
+
 #[test]
 fn a_scan_of_nothing_does_not_look_clean() {
     assert_contains(&Project::new().run(&[]).exits(0).stderr, "no file was scanned");
@@ -146,13 +190,9 @@ fn a_full_disk_is_an_error() {
     assert_contains(&Run::of(project.command(&[]).stdout(full)).exits(2).stderr, "cannot write to stdout");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn many_threads_fit_in_a_capped_address_space() {
-    let project = project_with(&risky());
-    let mut capped = std::process::Command::new("sh");
-    capped.args(["-c", "ulimit -v 2000000 && exec \"$0\" --threads 12", env!("CARGO_BIN_EXE_promptsieve")]);
-    Run::of(capped.current_dir(project.root())).exits(1);
+    project_with(&risky()).run_capped(&["--threads", "32"]).exits(1);
 }
 
 #[test]
@@ -161,6 +201,9 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
     let closed = || Stdio::from(std::io::pipe().unwrap().1);
     assert_eq!(Run::of(project.command(&[]).stdout(closed())).exits(1).stderr, "");
     assert_eq!(Run::of(project.command(&["completions", "bash"]).stdout(closed())).exits(0).stderr, "");
+    for (args, code) in [(&["list", "--format", "html"][..], 0), (&["leaks", "app.py"], 1), (&["vet", "app.py"], 0)] {
+        assert_lacks(&Run::of(project.command(args).stdout(closed())).exits(code).stderr, "error");
+    }
     Run::of(project.command(&["--format", "json"]).stdout(closed()).stderr(closed())).exits(1);
 }
 

@@ -31,7 +31,7 @@ pub fn render(inventory: &Inventory, max_chars: usize) -> String {
         .replace("{{script}}", &script)
         .replace("{{coverage}}", &html(&summary::coverage(&inventory.coverage)))
         .replace("{{totals}}", &html(&list::totals(&totals)))
-        .replace("{{data}}", &printable_json(&data.to_string()).replace('<', "\\u003c"))
+        .replace("{{data}}", &printable_json(data.to_string()).replace('<', "\\u003c"))
 }
 
 fn allowed(source: &str) -> String {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Document;
 use super::strings::{DOTENV, PROPERTIES, unescape};
+use super::{Document, MAX_VALUES, SyntaxError};
 use crate::ir::{Data, DataValue, Member};
 use crate::source::{Literal, Source, Span};
 
@@ -27,7 +27,7 @@ fn parse(source: &Arc<Source>, comment_marks: &[char], read_entry: ReadEntry) ->
     let mut at = 0;
     loop {
         at = text.len() - text[at..].trim_start().len();
-        if at == text.len() {
+        if at == text.len() || 2 * members.len() >= MAX_VALUES {
             break;
         }
         if text[at..].starts_with(comment_marks) {
@@ -41,7 +41,7 @@ fn parse(source: &Arc<Source>, comment_marks: &[char], read_entry: ReadEntry) ->
         }
     }
     let root = Data { location: source.at(0..text.len()), value: DataValue::Map { members, open: false } };
-    Document { roots: vec![root], comments, error: None }
+    Document { roots: vec![root], comments, error: (at < text.len()).then(|| SyntaxError::too_many(text, at)) }
 }
 
 fn env_entry(source: &Arc<Source>, start: usize) -> (Option<Member>, usize) {

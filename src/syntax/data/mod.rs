@@ -16,6 +16,8 @@ pub use yaml::parse_range as parse_yaml_in;
 
 /// The most lists and maps that may lie inside one another.
 const MAX_DEPTH: usize = 128;
+/// A value takes some hundred times more memory than the two bytes that it can be written in.
+const MAX_VALUES: usize = 2_000_000;
 
 /// Endings that mark a file as a pattern for the real one, as in `config.yaml.example`.
 const SAMPLE_ENDINGS: &[&str] = &["example", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults"];
@@ -82,6 +84,10 @@ impl SyntaxError {
 
     fn too_deep(text: &str, offset: usize) -> SyntaxError {
         SyntaxError::at(text, offset, format!("values are nested more than {MAX_DEPTH} deep"))
+    }
+
+    fn too_many(text: &str, offset: usize) -> SyntaxError {
+        SyntaxError::at(text, offset, format!("it holds more than {MAX_VALUES} keys and values"))
     }
 }
 

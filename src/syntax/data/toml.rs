@@ -5,18 +5,28 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
 use super::strings::{STRUCTURED, number, refolded, unescape};
-use super::{Document, MAX_DEPTH, SyntaxError};
+use super::{Document, MAX_DEPTH, MAX_VALUES, SyntaxError};
 use crate::ir::{Data, DataValue, Member};
-use crate::source::{Literal, Source};
+use crate::source::{Literal, Source, Span};
 
 /// TOML forbids a repeated key, so here one is a syntax error.
 pub fn parse(source: &Arc<Source>) -> Document {
     let text = &source.text;
-    let (table, errors) = DeTable::parse_recoverable(text);
+    let (mut comments, mut excess) = (Vec::new(), None);
+    let tokens = toml_parser::Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace);
+    for (count, token) in tokens.enumerate() {
+        // A sign follows each key and each value.
+        if count > 2 * MAX_VALUES {
+            excess = Some(token.span().start());
+            break;
+        }
+        comments
+            .extend((token.kind() == TokenKind::Comment).then(|| Span::from(token.span().start()..token.span().end())));
+    }
+    let (table, errors) = DeTable::parse_recoverable(&text[..excess.unwrap_or(text.len())]);
     let errors = errors.iter().map(|error| (error.span().map_or(0, |span| span.start), error.message()));
-    let error = errors.min_by_key(|(at, _)| *at).map(|(at, message)| SyntaxError::at(text, at, message));
-    let tokens = toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
-    let comments = tokens.map(|token| (token.span().start()..token.span().end()).into()).collect();
+    let first_error = || errors.min_by_key(|(at, _)| *at).map(|(at, message)| SyntaxError::at(text, at, message));
+    let error = excess.map(|at| SyntaxError::too_many(text, at)).or_else(first_error);
     match lower(source, table.span(), DeValue::Table(table.into_inner()), 0) {
         Ok(root) => Document { roots: vec![root], comments, error },
         Err(error) => Document { roots: Vec::new(), comments, error: Some(error) },

@@ -5,24 +5,37 @@ use granit_parser::{Event, Parser, ScalarKind, Tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::strings::{STRUCTURED, number, refolded, undouble_quotes, unescape};
-use super::{Document, MAX_DEPTH, SyntaxError};
+use super::{Document, MAX_DEPTH, MAX_VALUES, SyntaxError};
 use crate::ir::{Data, DataValue, Member};
-use crate::source::{Literal, Source, Span};
+use crate::source::{Literal, Source, Span, indent_of};
 
 /// How many values the aliases of one file may stand for. Each 100 bytes of text count as one more.
 const MAX_ALIASED_VALUES: usize = 250_000;
 
 /// Parses the YAML that lies in part of a file, such as its front matter.
 pub fn parse_range(source: &Arc<Source>, range: Range<usize>) -> Document {
+    let written = &source.text[range.clone()];
+    let document = build(source, written, range.start);
+    if document.error.is_none() || !written.contains("\n\t") {
+        return document;
+    }
+    // YAML forbids tabs as indentation, but what they mean is plain, and a prompt below one should be found.
+    let with_spaces = |line: &str| " ".repeat(indent_of(line)) + &line[indent_of(line)..];
+    let mended = build(source, &written.split_inclusive('\n').map(with_spaces).collect::<String>(), range.start);
+    if mended.error.is_none() { Document { error: document.error, ..mended } } else { document }
+}
+
+/// `yaml` stands for the bytes of the source from `start` on.
+fn build(source: &Arc<Source>, yaml: &str, start: usize) -> Document {
     let mut builder = Builder {
         source,
-        has_aliases: source.text[range.clone()].contains('*'),
+        has_aliases: yaml.contains('*'),
         open: Vec::new(),
         anchors: FxHashMap::default(),
         copied: 0,
         document: Document::default(),
     };
-    builder.document.error = builder.read(range).err();
+    builder.document.error = builder.read(yaml, start).err();
     while let Some(collection) = builder.open.pop() {
         builder.place(collection.finish(source));
     }
@@ -57,20 +70,21 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn read(&mut self, range: Range<usize>) -> Result<(), SyntaxError> {
+    fn read(&mut self, yaml: &str, start: usize) -> Result<(), SyntaxError> {
         let source = self.source;
-        let text = &source.text[..range.end];
+        let text = &source.text[..start + yaml.len()];
         let options = granit_parser::options! {
             block_scalar_eof_without_line_feed: true,
             max_buffered_comment_events: usize::MAX,
         };
-        for event in Parser::new_from_str_with_options(&text[range.start..], options) {
+        for (count, event) in Parser::new_from_str_with_options(yaml, options).enumerate() {
             let (event, span) = event.map_err(|error| {
-                SyntaxError::at(text, range.start + error.marker().byte_offset().unwrap_or(0), error.info())
+                SyntaxError::at(text, start + error.marker().byte_offset().unwrap_or(0), error.info())
             })?;
             let span = span.byte_range().unwrap_or_default();
-            let span = range.start + span.start..range.start + span.end;
+            let span = start + span.start..start + span.end;
             match event {
+                _ if count > MAX_VALUES => return Err(SyntaxError::too_many(text, span.start)),
                 Event::Comment { .. } => self.document.comments.push(span.into()),
                 Event::MappingStart { anchor_id, .. } => self.begin(true, anchor_id, span)?,
                 Event::SequenceStart { anchor_id, .. } => self.begin(false, anchor_id, span)?,

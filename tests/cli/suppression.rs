@@ -1,0 +1,36 @@
+//! Suppression comments in bulk. `test-corpus/suppression` has where they may stand.
+
+use crate::samples::*;
+use crate::support::{Project, assert_contains};
+
+const COMMENT: &str = "promptsieve: ignore[high-risk-prompt] public";
+
+/// How many findings stand, and how many are silenced.
+fn counts(path: &str, code: String) -> [u64; 2] {
+    let report = Project::new().file(path, code).run_capped(&["--format", "json"]).json();
+    ["findings", "suppressed"].map(|key| report["summary"][key].as_u64().unwrap())
+}
+
+#[test]
+fn every_comment_that_covers_a_finding_counts_as_used() {
+    assert_eq!(counts("a.py", format!("# {COMMENT}\n").repeat(20_000) + &app(&risky())), [0, 1]);
+    let line = format!("a(); /* {COMMENT} */ ").repeat(20_000);
+    assert_eq!(counts("a.ts", format!("{line} const systemPrompt = '{}';", risky())), [0, 1]);
+}
+
+#[test]
+fn each_comment_silences_its_own_statement_and_rule_alone() {
+    let statement = |number: usize| {
+        let comment = [COMMENT, "promptsieve: ignore[secret-in-prompt]", "a plain comment"][number % 3];
+        format!("# {comment}\n{}", sending(&format!("'{} Shop {number}.'", risky())))
+    };
+    assert_eq!(counts("a.py", (0..300).map(statement).collect()), [200 + 100, 100]);
+}
+
+#[test]
+fn the_first_comment_gives_the_reason_and_a_long_one_is_cut() {
+    let code = format!("# {COMMENT} {}\n# {COMMENT} later\n{}", "since ".repeat(10_000), app(&risky()));
+    let run = Project::new().file("a.py", code).run(&["--statistics", "--format", "json"]).exits(0);
+    assert_contains(&run.stdout, "\"public since since");
+    assert!(run.stdout.len() < 2_000);
+}
