@@ -9,7 +9,7 @@ use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Id, Test};
 use crate::source::Location;
-use crate::source::words::Word;
+use crate::source::words::{Uses, Word};
 use crate::syntax::Language;
 use crate::syntax::browser::{self, Side};
 use crate::workspace::{File, FileId};
@@ -78,10 +78,14 @@ impl<'a> Project<'a> {
         let words: Vec<Word> = browser::imported_as(code.path()).map(Word::of).collect();
         let may_import = self.may_import(code);
         let has_all = |file: &File| words.iter().all(|word| file.words.contains(word)) && may_import(file);
-        words
-            .last()
-            .map(|last| self.workspace.mentioning(last.ending_path(), self.workspace.under(""), has_all))
-            .unwrap_or_default()
+        let Some(&last) = words.last() else { return Vec::new() };
+        let mut files = self.workspace.mentioning(last, self.workspace.packages.dependents(code.file), has_all);
+        let name = browser::imported_as(code.path()).last().unwrap_or_default();
+        files.retain(|&file| {
+            let mut modules = self.workspace.file(file).imports().filter(|module| module.contains(name));
+            modules.any(|module| self.imported(file, module).contains(&code.file))
+        });
+        files
     }
 
     fn imports_at_run_time(&self, code: Code<'a>, file: FileId) -> bool {
@@ -102,7 +106,7 @@ impl<'a> Project<'a> {
         reads.into_iter().take(16).any(|read| {
             let name = read.expr().name().unwrap_or_default();
             let is_local = matches!(read.expr(), Expr::Variable { value: Some(_), .. }) && read.enclosing().is_some();
-            let units = if is_local { vec![read.code] } else { self.users(read.code, name, &[], |word| word) };
+            let units = if is_local { vec![read.code] } else { self.users(read.code, name, &[], Uses::ANY, &|_| true) };
             units.into_iter().any(|code| {
                 let is_seed = |node: &Node| {
                     node.expr().name() == Some(name)

@@ -202,9 +202,12 @@ impl<'a> Project<'a> {
             .filter(|binding| holds_main(code.node(binding.value)) && main.node.enclosing().is_none())
             .take(2)
         {
-            let (word, all) = (Word::of(&binding.name), self.workspace.under(""));
             let has_user_role = |file: &File| NAMES.user_roles.words().iter().any(|role| file.words.contains(role));
-            let files = self.workspace.mentioning(word, all, self.same_family(code));
+            let files = self.workspace.mentioning(
+                Word::of(&binding.name),
+                self.workspace.packages.dependents(code.file),
+                |_| true,
+            );
             let files =
                 files.iter().filter(|&&file| files.len() <= MAX_USERS && has_user_role(self.workspace.file(file)));
             users.extend(files.filter_map(|&file| self.top(file)).flat_map(|top| top.siblings_with(&binding.name)));

@@ -11,7 +11,7 @@ use crate::catalog::names::NAMES;
 use crate::ir::Expr;
 use crate::prompt::placeholders;
 use crate::source::paths;
-use crate::source::words::{self, Word};
+use crate::source::words::{self, Uses, Word};
 use crate::syntax::Kind;
 use crate::workspace::FileId;
 
@@ -164,15 +164,18 @@ impl<'a> Evaluator<'_, 'a> {
     /// The prose or path that the project's config documents hold under keys that end like `keys`.
     fn configured(&mut self, keys: &[&str], at: Node<'a>) -> Option<V> {
         let last = keys.last().filter(|last| self.reach == Reach::Callers && last.len() > 1 && !last.contains('*'))?;
-        let word = Word::of(last.rsplit('-').next().unwrap_or(last));
+        let mut word = Word::of(last.rsplit('-').next().unwrap_or(last));
         let workspace = self.project.workspace;
         let is_document =
             |file: &crate::workspace::File| matches!(file.kind, Kind::Data(_)) && !NAMES.is_in_docs(&file.path);
-        let mut files = workspace.mentioning_near(word, at.code.path(), MAX_DOCUMENTS, is_document);
+        let mut files =
+            workspace.mentioning_near(word, workspace.loadable(), at.code.path(), MAX_DOCUMENTS, is_document);
         // A key with hyphens is several words in a document.
         if let Some(tail) = words::split(last).last().filter(|tail| files.is_empty() && Word::of(tail) != word) {
-            files = workspace.mentioning_near(Word::of(tail), at.code.path(), MAX_DOCUMENTS, is_document);
+            word = Word::of(tail);
+            files = workspace.mentioning_near(word, workspace.loadable(), at.code.path(), MAX_DOCUMENTS, is_document);
         }
+        files.retain(|&file| workspace.file(file).words.has(word, Uses::DEFINED));
         let mut found: Vec<(usize, Node<'a>)> = Vec::new();
         for top in files.into_iter().filter_map(|file| self.project.top(file)) {
             let texts = self.project.settings.get(top.file, || {

@@ -52,17 +52,17 @@ impl<'a> Code<'a> {
 
     /// The units of the same file that may have the name in them.
     pub fn siblings_with(self, name: &str) -> impl Iterator<Item = Code<'a>> + use<'a> {
-        self.module.parts_with(Word::of(name)).iter().map(move |&part| self.sibling(part))
+        self.module.parts_with(name).into_iter().map(move |part| self.sibling(part))
+    }
+
+    /// The units of the same file that may write to a variable or field of this name.
+    pub fn siblings_writing(self, name: &str, is_field: bool) -> impl Iterator<Item = Code<'a>> + use<'a> {
+        self.module.parts_writing(name, is_field).into_iter().map(move |part| self.sibling(part))
     }
 
     /// The deferred functions of this name, in the class or outside any.
     pub fn deferred(self, class: Option<&str>, name: &str) -> Vec<Node<'a>> {
-        let is_wanted = |&&part: &&Part| {
-            let function = (part as usize).checked_sub(1).map(|index| &self.module.deferred[index]);
-            function.is_some_and(|function| *function.name == *name && function.class.as_deref() == class)
-        };
-        let parts = self.module.parts_with(Word::of(name)).iter().filter(is_wanted);
-        parts.filter_map(|&part| self.sibling(part).own_function()).collect()
+        self.module.parts_defining(class, name).filter_map(|part| self.sibling(part).own_function()).collect()
     }
 
     /// The function that a deferred unit holds.

@@ -12,10 +12,10 @@ use super::usages::Targets;
 use crate::catalog::lexicon::Lexicon;
 use crate::catalog::models::Entry;
 use crate::ir::{Expr, FunctionKind, Id};
-use crate::source::words::Word;
+use crate::source::words::{Uses, Word};
 use crate::source::{Location, paths};
 use crate::syntax::{Language, Part, SharedNames, imports};
-use crate::workspace::{File, FileId, Workspace};
+use crate::workspace::{File, FileId, FileSet, Workspace};
 
 /// How many files are searched for a class that is used with no import.
 const MAX_CLASS_FILES: usize = 16;
@@ -99,10 +99,16 @@ impl<'a> Project<'a> {
         self.workspace.file(code.file).kind.language()
     }
 
-    /// A test for files whose code can call this code.
-    pub fn same_family(&self, code: Code) -> impl Fn(&File) -> bool + use<'a> {
-        let family = self.workspace.file(code.file).setting().family;
-        move |file| file.setting().family == family
+    /// The files that can run together with this code.
+    pub fn program(&self, code: Code) -> &'a FileSet {
+        self.workspace.packages.program(code.file)
+    }
+
+    /// The files of its package that lie in its folder, have the word, and that `wanted` accepts.
+    fn beside(&self, code: Code, word: Word, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
+        let folder = paths::folder_of(code.path());
+        let files = self.workspace.packages.around(code.file).within(self.workspace.under(folder));
+        self.workspace.mentioning(word, &files, |file| paths::folder_of(&file.path) == folder && wanted(file))
     }
 
     pub fn imported(&self, from: FileId, module: &str) -> Arc<Vec<FileId>> {
@@ -124,7 +130,7 @@ impl<'a> Project<'a> {
         // Only a variable that starts out empty or as text is worth a search of the file's functions.
         if matches!(top.unit[value], Expr::Nothing | Expr::Text(_) | Expr::Record { .. }) && name != name.to_uppercase()
         {
-            for code in top.siblings_with(name) {
+            for code in top.siblings_writing(name, false) {
                 let stores = code.unit.stores.iter().filter(|store| store.base.is_none() && *store.name == *name);
                 values.extend(stores.map(|store| code.node(store.value)));
             }
@@ -140,20 +146,16 @@ impl<'a> Project<'a> {
         }
         let folder = paths::folder_of(from.path());
         self.shared.get((folder, name), || {
-            let (word, same_family) = (Word::of(name), self.same_family(from));
+            let (word, program) = (Word::of(name), self.program(from));
             let mut files = if shared == SharedNames::Folder {
-                self.workspace.mentioning(word, self.workspace.under(folder), |file| {
-                    same_family(file) && paths::folder_of(&file.path) == folder
-                })
+                self.beside(from, word, |_| true)
             } else {
-                let mut files = self.workspace.mentioning(word, self.workspace.under(""), |file| {
-                    same_family(file) && paths::stem_of(&file.path) == name
-                });
+                let mut files = self.workspace.mentioning(word, program, |file| paths::stem_of(&file.path) == name);
                 files.sort_by_key(|&file| std::cmp::Reverse(paths::nearness(&self.workspace.file(file).path, folder)));
                 files
             };
             if files.is_empty() && shared == SharedNames::Classes {
-                files = self.workspace.mentioning_near(word, from.path(), MAX_CLASS_FILES, same_family);
+                files = self.workspace.mentioning_near(word, program, from.path(), MAX_CLASS_FILES, |_| true);
             }
             let mut definitions = files.into_iter().map(|file| self.globals(file, name));
             definitions
@@ -164,16 +166,12 @@ impl<'a> Project<'a> {
         })
     }
 
-    /// The class as each file that adds to it defines it.
-    pub fn class_pieces(&self, class: Class<'a>, member: &str) -> Vec<Class<'a>> {
+    /// The class as each file that adds to it, and that uses a member so, defines it.
+    fn class_pieces(&self, class: Class<'a>, member: &str, wanted: Uses) -> Vec<Class<'a>> {
         let mut pieces = vec![class];
         if self.language(class.code).is_some_and(Language::splits_classes) {
-            let folder = paths::folder_of(class.code.path());
-            let (same_family, member) = (self.same_family(class.code), Word::of(member));
-            let is_beside = |file: &File| {
-                same_family(file) && paths::folder_of(&file.path) == folder && file.words.contains(&member)
-            };
-            let files = self.workspace.mentioning(Word::of(class.name()), self.workspace.under(folder), is_beside);
+            let member = Word::of(member);
+            let files = self.beside(class.code, Word::of(class.name()), |file| file.words.has(member, wanted));
             let others = files.into_iter().filter(|&file| file != class.code.file);
             pieces.extend(others.filter_map(|file| self.top(file)?.class_named(class.name())));
         }
@@ -186,7 +184,11 @@ impl<'a> Project<'a> {
         if !members.is_empty() {
             return members;
         }
-        self.class_pieces(class, name).into_iter().skip(1).flat_map(|piece| self.own_members(piece, name)).collect()
+        self.class_pieces(class, name, Uses::ANY)
+            .into_iter()
+            .skip(1)
+            .flat_map(|piece| self.own_members(piece, name))
+            .collect()
     }
 
     pub fn own_members(&self, piece: Class<'a>, name: &str) -> Vec<Node<'a>> {
@@ -199,7 +201,11 @@ impl<'a> Project<'a> {
     pub fn field_stores(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {
         let implicit = self.language(class.code).is_some_and(Language::has_implicit_this);
         let mut values = Vec::new();
-        for code in self.class_pieces(class, name).into_iter().flat_map(|piece| piece.code.siblings_with(name)) {
+        for code in self
+            .class_pieces(class, name, Uses::ANY)
+            .into_iter()
+            .flat_map(|piece| piece.code.siblings_writing(name, true))
+        {
             for store in code.unit.stores.iter().filter(|store| *store.name == *name) {
                 let on_this = store.base.map_or(implicit, |base| matches!(code.unit[base], Expr::This));
                 let value = code.node(store.value);

@@ -8,8 +8,8 @@ use super::project::Project;
 use super::value::Value;
 use crate::ir::{Expr, FunctionKind};
 use crate::source::paths;
-use crate::source::words::{self, Word};
-use crate::syntax::{DEFAULT_EXPORT, Language, SharedNames};
+use crate::source::words::{self, Uses, Word};
+use crate::syntax::{DEFAULT_EXPORT, Language, Part, SharedNames};
 use crate::workspace::{File, FileId};
 
 const MAX_LINEAGE: usize = 12;
@@ -48,7 +48,7 @@ impl<'a> Project<'a> {
         class.definition.bases.iter().flat_map(|&base| evaluator.classes_of(class.code.node(base))).collect()
     }
 
-    /// The classes below `class` whose files mention a member. An empty name asks for all of them, unless
+    /// The classes below `class` whose files may set a member. An empty name asks for all of them, unless
     /// the class is used all over the project.
     pub fn subclasses(&self, class: Class<'a>, member: &'a str) -> Arc<Vec<Class<'a>>> {
         self.subclasses.get((class.code.file, class.name(), member), || {
@@ -57,9 +57,16 @@ impl<'a> Project<'a> {
             while let Some(&base) = family.get(next) {
                 let (may_import, word) = (self.may_import(base.code), Word::of(member));
                 let is_wanted = |file: &File| (member.is_empty() || file.words.contains(&word)) && may_import(file);
-                let files = self.workspace.mentioning(Word::of(base.name()), self.workspace.under(""), is_wanted);
+                let (name, dependents) = (Word::of(base.name()), self.workspace.packages.dependents(base.code.file));
+                let mut files = self.workspace.mentioning(name, dependents, is_wanted);
                 let is_everywhere = member.is_empty() && files.len() > MAX_FILES_FOR_COMPOUND_NAME;
-                for top in files.into_iter().filter(|_| !is_everywhere).filter_map(|file| self.top(file)) {
+                files.retain(|&file| {
+                    let file = self.workspace.file(file);
+                    !is_everywhere
+                        && file.words.has(name, Uses::BASE_CLASS)
+                        && (member.is_empty() || file.may_set(member))
+                });
+                for top in files.into_iter().filter_map(|file| self.top(file)) {
                     for definition in &top.unit.classes {
                         let candidate = Class { code: top, definition };
                         let names_base = definition.bases.iter().any(|&id| {
@@ -84,14 +91,12 @@ impl<'a> Project<'a> {
         let family = self.workspace.file(from.file).setting().family;
         self.methods.get((family, paths::folder_of(from.path()), name), || {
             let mut methods = Vec::new();
-            let word = if self.language(from).is_some_and(Language::marks_definitions) {
-                Word::of(name).defined()
-            } else {
-                Word::of(name)
-            };
-            let definers =
-                self.files_near(from, name).into_iter().filter(|&file| self.workspace.file(file).words.contains(&word));
-            for top in definers.filter_map(|file| self.top(file)) {
+            let mut definers = self.files_near(from, name);
+            definers.retain(|&file| self.workspace.file(file).words.has(Word::of(name), Uses::DEFINED));
+            if definers.len() > MAX_NAMESAKES && self.language(from).and_then(Language::definition_keyword).is_some() {
+                return methods;
+            }
+            for top in definers.into_iter().filter_map(|file| self.top(file)) {
                 for definition in &top.unit.classes {
                     let members = self.own_members(Class { code: top, definition }, name).into_iter();
                     methods.extend(members.filter(|member| member.as_function().is_some()));
@@ -101,26 +106,33 @@ impl<'a> Project<'a> {
         })
     }
 
-    /// A test for files that can import this code. From far away, an import names one of its folders.
+    /// A test for files that can import this code: from far away, an import names one of its folders.
     pub fn may_import(&self, owner: Code<'a>) -> impl Fn(&File) -> bool + use<'a> {
-        let (same_family, folder) = (self.same_family(owner), paths::folder_of(owner.path()));
+        let folder = paths::folder_of(owner.path());
         let needs_import = self.language(owner).is_some_and(|language| language.shared_names() != SharedNames::Classes);
         let folders: Vec<Word> =
             folder.split('/').filter_map(|name| name.split(['-', '.']).next()).map(Word::of).collect();
         move |file| {
             let apart = folders.get(paths::nearness(folder, &file.path)..).unwrap_or_default();
-            same_family(file)
-                && (!needs_import || apart.len() < 2 || apart.iter().take(3).any(|word| file.words.contains(word)))
+            !needs_import || apart.len() < 2 || apart.iter().take(3).any(|word| file.words.contains(word))
         }
     }
 
     fn files_near(&self, from: Code<'a>, name: &str) -> Vec<FileId> {
-        self.workspace.mentioning_near(Word::of(name), from.path(), most_files_for(name), self.same_family(from))
+        self.workspace.mentioning_near(Word::of(name), self.program(from), from.path(), most_files_for(name), |_| true)
     }
 
-    /// The units that may use a name that `owner` defines: those that have that `form` of it, in a file that is
+    /// The units that may use a name that `owner` defines: those that use it so, in a file that `may_use` accepts
+    /// and that is
     /// close by, or that also mentions the owner's module or one of the `companions`.
-    pub fn users(&self, owner: Code<'a>, name: &str, companions: &[&str], form: fn(Word) -> Word) -> Vec<Code<'a>> {
+    pub fn users(
+        &self,
+        owner: Code<'a>,
+        name: &str,
+        companions: &[&str],
+        uses: Uses,
+        may_use: &dyn Fn(&File) -> bool,
+    ) -> Vec<Code<'a>> {
         let folder = paths::folder_of(owner.path());
         let module_names = [paths::stem_of(owner.path()), paths::name_of(folder)];
         let first_words = module_names.into_iter().filter_map(|name| name.split(['-', '.']).next());
@@ -128,9 +140,9 @@ impl<'a> Project<'a> {
         let may_import = self.may_import(owner);
         let is_related =
             |file: &File| paths::folder_of(&file.path) == folder || signs.iter().any(|sign| file.words.contains(sign));
-        let mut files = self
-            .workspace
-            .mentioning(form(Word::of(name)), self.workspace.under(""), |file| is_related(file) && may_import(file));
+        let (word, dependents) = (Word::of(name), self.workspace.packages.dependents(owner.file));
+        let is_user = |file: &File| file.words.has(word, uses) && is_related(file) && may_import(file);
+        let mut files = self.workspace.mentioning(word, dependents, is_user);
         // A folder's name is a weak sign, and tells nothing where many files have both.
         if files.len() > MAX_FILES_FOR_COMPOUND_NAME && !companions.is_empty() {
             let signs = [module_names[0], companions[0]].map(Word::of);
@@ -139,28 +151,51 @@ impl<'a> Project<'a> {
             });
         }
         files.extend(
-            self.files_near(owner, name)
-                .into_iter()
-                .filter(|&file| self.workspace.file(file).words.contains(&form(Word::of(name)))),
+            self.files_near(owner, name).into_iter().filter(|&file| self.workspace.file(file).words.has(word, uses)),
         );
         files.sort_unstable();
         files.dedup();
+        files.retain(|&file| file == owner.file || may_use(self.workspace.file(file)));
         let tops = files.into_iter().filter_map(|file| self.top(file));
         let mut users = Vec::new();
         for top in tops {
-            let mut parts: Vec<_> =
-                aliases(top, name).flat_map(|alias| top.module.parts_with(form(Word::of(alias)))).collect();
+            let mut parts = Vec::new();
+            for alias in aliases(top, name) {
+                let has_use =
+                    |&part: &Part| top.module.words_of(part).is_none_or(|words| words.has(Word::of(alias), uses));
+                parts.extend(top.module.parts_with(alias).into_iter().filter(has_use));
+            }
             parts.sort_unstable();
             parts.dedup();
-            users.extend(parts.into_iter().map(|&part| top.sibling(part)));
+            users.extend(parts.into_iter().map(|part| top.sibling(part)));
         }
         users
     }
 
     /// The calls of a name that `owner` defines, also under the other names that imports give it.
-    fn calls_named(&self, owner: Code<'a>, name: &str, companions: &[&str]) -> Vec<Node<'a>> {
+    /// For a method, `lineage` is its class and the bases of that.
+    fn calls_named(&self, owner: Code<'a>, name: &str, lineage: &[Class<'a>]) -> Vec<Node<'a>> {
+        let (word, language) = (Word::of(name), self.language(owner));
+        let may_call = |file: &File| {
+            file.words.has(word, Uses::CALLED_ON_OTHER)
+                || match lineage.first() {
+                    None => {
+                        !language.is_some_and(Language::lists_imports)
+                            || file.may_have_wildcard
+                            || file.words.has(word, Uses::IMPORTED)
+                    }
+                    Some(_) if language.and_then(Language::definition_keyword).is_none() => true,
+                    // A class that calls a namesake of its own is no caller, unless it is kin.
+                    Some(class) => {
+                        (file.words.has(word, Uses::CALLED_ON) && !file.words.has(word, Uses::DEFINED))
+                            || file.words.contains(&Word::of(class.name()))
+                            || lineage.iter().any(|base| base.code.path() == file.path)
+                    }
+                }
+        };
+        let companions: Vec<&str> = lineage.iter().map(|class| class.name()).collect();
         let mut calls = Vec::new();
-        for code in self.users(owner, name, companions, Word::called) {
+        for code in self.users(owner, name, &companions, Uses::CALLED, &may_call) {
             calls
                 .extend(aliases(code.top(), name).flat_map(|alias| code.unit.calls_of(alias)).map(|&id| code.node(id)));
         }
@@ -199,9 +234,7 @@ impl<'a> Project<'a> {
                 name if function.enclosing().is_some() && !returns_closures(function) => {
                     function.code.unit.calls_of(name).iter().map(|&id| function.at(id)).collect()
                 }
-                name => {
-                    self.calls_named(function.code, name, &lineage.iter().map(|class| class.name()).collect::<Vec<_>>())
-                }
+                name => self.calls_named(function.code, name, &lineage),
             };
             calls.retain(|&call| self.reaches(call, is_same));
             calls
@@ -228,11 +261,12 @@ impl<'a> Project<'a> {
     /// Whether so many files have a function's name that it is one that a framework calls, like `run`.
     pub fn is_widely_named(&self, function: Node<'a>) -> bool {
         let Some(definition) = function.as_function() else { return false };
+        let package = self.workspace.packages.around(function.code.file);
         let top_folder = function.code.path().split_once('/').map_or("", |(folder, _)| folder);
         let files = self.workspace.mentioning(
             Word::of(&definition.name),
-            self.workspace.under(top_folder),
-            self.same_family(function.code),
+            &package.within(self.workspace.under(top_folder)),
+            |_| true,
         );
         files.len() > 2 * most_files_for(&definition.name).min(MAX_FILES_FOR_COMPOUND_NAME / 2)
     }

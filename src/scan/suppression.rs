@@ -25,7 +25,7 @@ struct Suppression<'a> {
 
 /// The findings that stand, with one for each comment that silences nothing, and those silenced.
 pub fn apply(workspace: &Workspace, findings: Vec<Finding>) -> (Vec<Finding>, Vec<Suppressed>) {
-    let marked = workspace.mentioning(Word::of(COMMENT_MARKER), workspace.under(""), |_| true);
+    let marked = workspace.mentioning(Word::of(COMMENT_MARKER), workspace.everywhere(), |_| true);
     let modules = marked.into_iter().filter_map(|id| workspace.file(id).module().ok());
     let suppressions: Vec<Suppression> = modules.flat_map(read).collect();
     if suppressions.is_empty() {
@@ -63,7 +63,7 @@ fn read(module: &Module) -> Vec<Suppression<'_>> {
     // Such a file is one statement, so a comment anywhere in it speaks for all of it.
     let whole = (Kind::of(&source.path) == Some(Kind::PromptFile)).then(|| Span::from(0..source.text.len()));
     let mut suppressions = Vec::new();
-    for &part in module.parts_with(Word::of(COMMENT_MARKER)) {
+    for part in module.parts_with(COMMENT_MARKER) {
         let unit = module.unit(part);
         let lines = Lines::of(source, &unit.statements, &unit.comments);
         for &comment in &unit.comments {

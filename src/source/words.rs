@@ -1,134 +1,157 @@
 //! Identifiers, compared without regard to letter case or underscores, so that `system_prompt`,
 //! `systemPrompt` and `SystemPrompt` are one word.
 
-use rustc_hash::FxHashSet;
+use std::ops::{BitOr, BitOrAssign, Range};
+
+use rustc_hash::FxHashMap;
 
 /// The hash of an identifier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word(u32);
-
-const SEED: u32 = 0x811C_9DC5;
 
 const fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
 }
 
-/// Each byte as it is hashed, or 0 where it ends a word.
-static FOLDED: [u8; 256] = {
-    let mut table = [0; 256];
+/// What each byte multiplies a hash by and adds to it. An underscore leaves the hash alone, and a
+/// byte that ends a word clears it, so that text is hashed with no branch.
+static STEPS: [(u32, u32); 256] = {
+    let mut table = [(0, 0); 256];
     let mut byte = 0;
     while byte < 256 {
-        let character = byte as u8;
-        if is_word_byte(character) {
-            table[byte] = character.to_ascii_lowercase();
+        let scattered = ((byte as u8).to_ascii_lowercase() as u32).wrapping_mul(0x85EB_CA6B);
+        if byte as u8 == b'_' {
+            table[byte] = (1, 0);
+        } else if is_word_byte(byte as u8) {
+            table[byte] = (0x9E37_79B1, (scattered ^ scattered >> 15).wrapping_mul(0xC2B2_AE35));
         }
         byte += 1;
     }
     table
 };
 
-fn mix(hash: u32, folded: u8) -> u32 {
-    if folded == b'_' { hash } else { (hash ^ u32::from(folded)).wrapping_mul(0x0100_0193) }
-}
-
 impl Word {
-    /// The word where it may be called.
-    pub fn called(self) -> Word {
-        Word(mix(self.0, b'('))
-    }
-
-    /// The word where it may end the path of an import.
-    pub fn ending_path(self) -> Word {
-        Word(mix(self.0, b'/'))
-    }
-
-    /// The word after a keyword that defines a function.
-    pub fn defined(self) -> Word {
-        Word(mix(self.0, b'='))
-    }
-
-    /// The word where it may be called as a method.
-    pub fn called_on(self) -> Word {
-        Word(mix(self.0, b'.'))
-    }
-
-    pub fn bucket(self, buckets: usize) -> usize {
-        (self.0 >> 8) as usize % buckets
-    }
-
     pub fn of(name: &str) -> Word {
-        Word(name.bytes().map(|byte| FOLDED[byte as usize]).filter(|&folded| folded != 0).fold(SEED, mix))
+        let steps = name.bytes().map(|byte| STEPS[byte as usize]).filter(|&(factor, _)| factor != 0);
+        steps.fold(Word(0), Word::after)
+    }
+
+    fn after(self, (factor, term): (u32, u32)) -> Word {
+        Word(self.0.wrapping_mul(factor).wrapping_add(term))
+    }
+
+    /// Two of `count` buckets, which is at most 65,536.
+    pub fn buckets(self, count: usize) -> [usize; 2] {
+        [(self.0 >> 16) as usize % count, (self.0 >> 3) as usize % count]
     }
 }
 
-/// Calls `visit` for each identifier in the text, in code, strings and comments alike, and again
-/// with its other forms, such as [`Word::called`], where it may be used so.
-pub fn each_word(text: &str, mut visit: impl FnMut(Word)) {
-    let bytes = text.as_bytes();
-    let mut at = 0;
-    while let Some(skipped) = bytes[at..].iter().position(|&byte| FOLDED[byte as usize] != 0) {
-        let (start, mut hash) = (at + skipped, SEED);
-        at = start;
-        while let Some(folded) = bytes.get(at).map(|&byte| FOLDED[byte as usize]).filter(|&folded| folded != 0) {
-            hash = mix(hash, folded);
-            at += 1;
+/// Calls `visit` for each identifier in the text, in code, strings and comments alike.
+pub fn each_word(text: &str, mut visit: impl FnMut(Word, Range<usize>)) {
+    const BLOCK: usize = 255;
+    // Where words start and end, in turn, each with the hash so far.
+    let mut edges = [(Word(0), 0); BLOCK + 1];
+    let (mut hash, mut in_word, mut count) = (Word(0), false, 0u8);
+    for (block, offset) in text.as_bytes().chunks(BLOCK - 1).zip((0..).step_by(BLOCK - 1)) {
+        for (&byte, at) in block.iter().zip(offset..) {
+            let step = STEPS[byte as usize];
+            edges[count as usize] = (hash, at);
+            count += u8::from(in_word != (step.0 != 0));
+            (hash, in_word) = (hash.after(step), step.0 != 0);
         }
-        let word = Word(hash);
-        visit(word);
-        if ends_path(&bytes[..start], &bytes[at..]) {
-            visit(word.ending_path());
-        }
-        if bytes[..start].ends_with(b"def ") || bytes[..start].ends_with(b"fn ") {
-            visit(word.defined());
-        } else if may_be_called(&bytes[..start], &bytes[at..]) {
-            visit(word.called());
-            if matches!(bytes[..start].trim_ascii_end().last(), Some(b'.' | b':')) {
-                visit(word.called_on());
-            }
+        let (words, unfinished) = edges[..count as usize].as_chunks();
+        words.iter().for_each(|&[(_, start), (word, end)]| visit(word, start as usize..end as usize));
+        (edges[0], count) = unfinished.first().map_or((edges[0], 0), |&start: &(Word, u32)| (start, 1));
+    }
+    if in_word {
+        visit(hash, edges[0].1 as usize..text.len());
+    }
+}
+
+/// The ways in which a text may use a word, as far as its neighbours show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Uses(u8);
+
+impl Uses {
+    pub const ANY: Uses = Uses(0);
+    /// It is called, constructed or used as an annotation.
+    pub const CALLED: Uses = Uses(1);
+    /// It is called as a member of something.
+    pub const CALLED_ON: Uses = Uses(2);
+    /// That something is not the caller's own object.
+    pub const CALLED_ON_OTHER: Uses = Uses(4);
+    /// It names a method where that is defined, or a text in a document.
+    pub const DEFINED: Uses = Uses(8);
+    pub const BASE_CLASS: Uses = Uses(16);
+    pub const IMPORTED: Uses = Uses(32);
+
+    pub const fn and(self, other: Uses) -> Uses {
+        Uses(self.0 | other.0)
+    }
+
+    pub fn include(self, wanted: Uses) -> bool {
+        self.0 & wanted.0 == wanted.0
+    }
+}
+
+impl BitOr for Uses {
+    type Output = Uses;
+
+    fn bitor(self, other: Uses) -> Uses {
+        self.and(other)
+    }
+}
+
+impl BitOrAssign for Uses {
+    fn bitor_assign(&mut self, other: Uses) {
+        *self = self.and(other);
+    }
+}
+
+/// The words of a text, each with its uses.
+#[derive(Debug, Default)]
+pub struct Words {
+    sorted: Box<[Word]>,
+    uses: Box<[Uses]>,
+}
+
+impl From<FxHashMap<Word, Uses>> for Words {
+    fn from(found: FxHashMap<Word, Uses>) -> Words {
+        let mut packed: Vec<u64> =
+            found.into_iter().map(|(word, uses)| u64::from(word.0) << 8 | u64::from(uses.0)).collect();
+        packed.sort_unstable();
+        Words {
+            sorted: packed.iter().map(|&both| Word((both >> 8) as u32)).collect(),
+            uses: packed.iter().map(|&both| Uses(both as u8)).collect(),
         }
     }
 }
 
-/// Whether, between these texts, a name may be the last in a quoted path, short of its extension.
-fn ends_path(before: &[u8], after: &[u8]) -> bool {
-    matches!(before.last(), Some(b'/' | b'-' | b'.' | b'@' | b'$' | b'#' | b'~'))
-        && (matches!(after, [b'"' | b'\'' | b'?', ..])
-            || [&b".js"[..], b".ts", b".mjs", b".vue", b".svelte", b"/index"].iter().any(|end| after.starts_with(end)))
-}
+impl Words {
+    pub fn contains(&self, word: &Word) -> bool {
+        self.sorted.binary_search(word).is_ok()
+    }
 
-/// Whether, between these texts, a name may be called, constructed, used as an annotation or renamed.
-fn may_be_called(before: &[u8], after: &[u8]) -> bool {
-    let before_qualifier = || {
-        let qualifier = before.iter().rev().take(64).take_while(|&&byte| is_word_byte(byte) || byte == b'.').count();
-        &before[..before.len() - qualifier]
-    };
-    let is_annotation = || before_qualifier().ends_with(b"@");
-    // A function that is handed to a thread, or to an executor, is called with the arguments after it.
-    let is_handed_over = || {
-        let opening = before_qualifier().trim_ascii_end();
-        [&b"thread("[..], b"threadpool(", b"partial(", b"submit(", b"None,", b"executor,", b"pool,"]
-            .iter()
-            .any(|sign| opening.ends_with(sign))
-    };
-    match after {
-        [b'(' | b'<' | b'{' | b'!' | b'`' | b']', ..] | [b'?', b'.', b'(', ..] | [b':', b':', b'<', ..] => true,
-        [b' ', b'(' | b'{', ..] | [b' ', b'a', b's', b' ', ..] => true,
-        [b' ' | b'\n', ..] | [] => before.ends_with(b"<") || is_annotation(),
-        [b',', ..] if is_handed_over() => true,
-        _ => before.ends_with(b"<") || before.ends_with(b"["),
+    pub fn has(&self, word: Word, wanted: Uses) -> bool {
+        self.sorted.binary_search(&word).is_ok_and(|at| self.uses[at].include(wanted))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Word, Uses)> {
+        self.sorted.iter().copied().zip(self.uses.iter().copied())
     }
 }
 
-pub type Words = FxHashSet<Word>;
-
-pub fn words_in(text: &str) -> Words {
-    let mut words = Words::with_capacity_and_hasher((text.len() / 32).min(512), Default::default());
-    each_word(text, |word| _ = words.insert(word));
-    words
+/// Where the text has exactly this name as a whole identifier.
+pub fn occurrences<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
+    let is_inside = |at: usize| text.as_bytes().get(at).is_some_and(|&byte| is_word_byte(byte));
+    let starts = memchr::memmem::find_iter(text.as_bytes(), name).filter(|_| !name.is_empty());
+    starts
+        .map(|at| at..at + name.len())
+        .filter(move |found| !is_inside(found.start.wrapping_sub(1)) && !is_inside(found.end))
 }
 
 /// The whole identifier that the byte at `offset` is in.
-pub fn identifier_at(text: &str, offset: usize) -> std::ops::Range<usize> {
+pub fn identifier_at(text: &str, offset: usize) -> Range<usize> {
     let is_inside = |byte: &&u8| is_word_byte(**byte) || **byte == b'-';
     let before = text.as_bytes()[..offset].iter().rev().take(100).take_while(is_inside).count();
     let after = text.as_bytes()[offset..].iter().take(100).take_while(is_inside).count();

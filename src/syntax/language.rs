@@ -68,9 +68,34 @@ impl Language {
         signs.iter().any(|sign| memchr::memmem::find(code.as_bytes(), sign.as_bytes()).is_some())
     }
 
-    /// Whether a method is defined with a keyword just before its name.
-    pub fn marks_definitions(self) -> bool {
-        matches!(self, Language::Python | Language::Rust)
+    /// The keyword that stands just before the name of every function that is defined.
+    pub fn definition_keyword(self) -> Option<&'static str> {
+        match self {
+            Language::Python => Some("def"),
+            Language::Rust => Some("fn"),
+            _ => None,
+        }
+    }
+
+    /// The keywords after which base classes are named, and the text before which they all are.
+    pub fn base_clause(self) -> (&'static [&'static str], &'static str) {
+        match self {
+            Language::Python => (&["class"], ":\n"),
+            Language::Rust => (&["impl"], "{"),
+            Language::Go => (&["struct", "interface"], "\n}"),
+            Language::CSharp => (&["class", "struct", "record", "interface"], "{"),
+            _ => (&["extends", "implements"], "{"),
+        }
+    }
+
+    /// Whether a name from another file is used bare only after an import has spelt it out.
+    pub fn lists_imports(self) -> bool {
+        self == Language::Python
+    }
+
+    /// Whether code may write to the variable or field whose name ends where `rest` starts.
+    pub fn may_write(self, before: &str, rest: &str) -> bool {
+        self != Language::Python || super::code::python_writes(before, rest)
     }
 
     /// Whether a method names the members of its class with no `this`.

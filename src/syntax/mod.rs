@@ -11,6 +11,7 @@ pub mod imports;
 mod language;
 mod module;
 mod tags;
+pub mod uses;
 
 pub use language::{Language, SharedNames};
 pub use module::{Kind, Module, Part};

@@ -2,12 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-
 use super::code::{self, Deferred};
-use super::{Language, data, embedded, formats};
+use super::{Language, data, embedded, formats, uses};
 use crate::ir::{Builder, Expr, Unit};
-use crate::source::words::{self, Word};
+use crate::source::words::{self, Words};
 use crate::source::{Literal, Source, Span, paths};
 
 const TEXT_EXTENSIONS: &[&str] = &[
@@ -79,8 +77,9 @@ pub struct Module {
     /// A stretch of such a file that stays on the server.
     pub server_part: Option<Span>,
     language: Option<Language>,
-    units: Vec<OnceLock<Unit>>,
-    parts_by_word: OnceLock<FxHashMap<Word, Vec<Part>>>,
+    units: Vec<OnceLock<Box<Unit>>>,
+    words: Vec<OnceLock<Words>>,
+    parts_by_name: OnceLock<Vec<Part>>,
 }
 
 impl Module {
@@ -109,6 +108,7 @@ impl Module {
         };
         let units = deferred.iter().map(|_| OnceLock::new()).collect();
         Ok(Module {
+            words: deferred.iter().map(|_| OnceLock::new()).collect(),
             source,
             top,
             deferred,
@@ -117,18 +117,19 @@ impl Module {
             server_part,
             language: kind.language(),
             units,
-            parts_by_word: OnceLock::new(),
+            parts_by_name: OnceLock::new(),
         })
     }
 
     pub fn unit(&self, part: Part) -> &Unit {
         let (Some(index), Some(language)) = ((part as usize).checked_sub(1), self.language) else { return &self.top };
         self.units[index].get_or_init(|| {
-            code::lower_deferred(language, &self.source.text, &self.deferred[index]).unwrap_or_else(|| {
+            let unit = code::lower_deferred(language, &self.source.text, &self.deferred[index]);
+            Box::new(unit.unwrap_or_else(|| {
                 let mut empty = Builder::default().finish();
                 empty.syntax_error = Some(self.deferred[index].span);
                 empty
-            })
+            }))
         })
     }
 
@@ -146,26 +147,56 @@ impl Module {
         starts.zip(ends).filter(|(start, end)| start < end).map(|(start, end)| Span { start, end }).collect()
     }
 
-    /// The parts that may have the word in their text.
-    pub fn parts_with(&self, word: Word) -> &[Part] {
+    /// The parts that may have the name in their text.
+    pub fn parts_with(&self, name: &str) -> Vec<Part> {
+        self.parts_where(name, |_, _| true)
+    }
+
+    /// The parts that may write to a variable or field of this name.
+    pub fn parts_writing(&self, name: &str, is_field: bool) -> Vec<Part> {
+        self.parts_where(name, |before, rest| {
+            before.ends_with('.') == is_field && self.language.is_none_or(|language| language.may_write(before, rest))
+        })
+    }
+
+    fn parts_where(&self, name: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Part> {
         if self.deferred.is_empty() {
-            return &[0];
+            return vec![0];
         }
-        let index = self.parts_by_word.get_or_init(|| {
-            let mut index: FxHashMap<Word, Vec<Part>> = FxHashMap::default();
-            for (part, span) in
-                self.parts().flat_map(|part| self.spans_of(part).into_iter().map(move |span| (part, span)))
-            {
-                words::each_word(&self.source.text[span.range()], |word| {
-                    let parts = index.entry(word).or_default();
-                    if parts.last() != Some(&part) {
-                        parts.push(part);
-                    }
-                });
-            }
-            index
+        let text = &self.source.text;
+        let found = words::occurrences(text, name).filter(|found| is_wanted(&text[..found.start], &text[found.end..]));
+        let mut parts: Vec<Part> = found.map(|found| self.part_at(found.start as u32)).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        parts
+    }
+
+    fn part_at(&self, offset: u32) -> Part {
+        let index = self.deferred.partition_point(|function| function.span.end <= offset);
+        let is_inside = self.deferred.get(index).is_some_and(|function| function.span.start <= offset);
+        if is_inside { index as Part + 1 } else { 0 }
+    }
+
+    /// The words of a deferred function. `None` for the file's own unit.
+    pub fn words_of(&self, part: Part) -> Option<&Words> {
+        let (index, kind) = ((part as usize).checked_sub(1)?, Kind::Code(self.language?));
+        Some(
+            self.words[index]
+                .get_or_init(|| uses::words_in(&self.source.text[self.deferred[index].span.range()], kind)),
+        )
+    }
+
+    /// The deferred functions of this name, in the class or outside any.
+    pub fn parts_defining(&self, class: Option<&str>, name: &str) -> impl Iterator<Item = Part> {
+        let key =
+            |&part: &Part| (&*self.deferred[part as usize - 1].name, self.deferred[part as usize - 1].class.as_deref());
+        let by_name = self.parts_by_name.get_or_init(|| {
+            let mut parts: Vec<Part> = self.parts().skip(1).collect();
+            parts.sort_by_key(key);
+            parts
         });
-        index.get(&word).map_or(&[], Vec::as_slice)
+        let first = by_name.partition_point(|part| key(part) < (name, class));
+        by_name[first..].iter().copied().take_while(move |part| key(part) == (name, class))
     }
 }
 

@@ -8,8 +8,8 @@ use super::read::{self, Problem};
 use super::{sieve, skips};
 use crate::catalog::models::{Models, Setting};
 use crate::source::Source;
-use crate::source::words::{self, Words};
-use crate::syntax::{Kind, Language, Module, embedded, formats};
+use crate::source::words::{self, Uses, Word, Words};
+use crate::syntax::{Kind, Language, Module, embedded, formats, imports, uses};
 
 pub struct File {
     pub path: String,
@@ -23,6 +23,8 @@ pub struct File {
     /// What the survey found wrong with it.
     pub problem: Option<Problem>,
     pub(super) is_minified: bool,
+    /// One on each line.
+    imports: Box<str>,
     disk: PathBuf,
     buffer: Option<Vec<u8>>,
     module: OnceLock<Result<Box<Module>, Problem>>,
@@ -39,6 +41,7 @@ impl File {
             may_have_wildcard: false,
             problem: None,
             is_minified: false,
+            imports: Box::default(),
             disk,
             buffer,
             module,
@@ -78,7 +81,12 @@ impl File {
             }
             None => &source.text,
         };
-        self.words = words::words_in(text);
+        self.words = uses::words_in(text, self.kind);
+        self.imports = self
+            .kind
+            .language()
+            .map(|language| imports::written_in(language, text).join("\n").into())
+            .unwrap_or_default();
         self.may_have_wildcard = self.kind.language().is_some_and(|language| language.may_have_wildcard(text));
         self.is_anchored = sieve::admits_file(models, self.kind, &source, text, &self.words);
     }
@@ -108,6 +116,22 @@ impl File {
     /// Whether the file, if it cannot be read, may be hiding a prompt. Most config and data cannot.
     pub fn may_hold_prompt(&self) -> bool {
         self.is_anchored || self.kind.language().is_some() || formats::named_like_prompt_file(&self.path)
+    }
+
+    /// Whether its code may define a method of this name, or write to such a field.
+    pub fn may_set(&self, name: &str) -> bool {
+        let (Some(language), false) = (self.kind.language(), self.words.has(Word::of(name), Uses::DEFINED)) else {
+            return true;
+        };
+        self.source().is_ok_and(|source| {
+            let text = &source.text;
+            words::occurrences(text, name).any(|found| language.may_write(&text[..found.start], &text[found.end..]))
+        })
+    }
+
+    /// The modules that its text seems to import.
+    pub fn imports(&self) -> impl Iterator<Item = &str> {
+        self.imports.lines()
     }
 
     pub fn setting(&self) -> Setting<'_> {

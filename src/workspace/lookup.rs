@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{File, FileId, Workspace};
+use super::{File, FileId, FileSet, Workspace};
 use crate::ir::Unit;
 use crate::source::paths;
 use crate::source::words::Word;
@@ -33,18 +33,33 @@ impl Workspace {
         start as FileId..(start + count) as FileId
     }
 
-    /// Those of the `files` that have the word and that `wanted` accepts.
-    pub fn mentioning(&self, word: Word, files: Range<FileId>, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
-        self.index
-            .candidates(word, files)
-            .filter(|&id| self.file(id).words.contains(&word) && wanted(self.file(id)))
-            .collect()
+    pub fn everywhere(&self) -> &FileSet {
+        &self.everywhere
     }
 
-    /// The files with the word in the widest folder above `from` that has at most `limit` of them.
-    /// A common name thus leads only to files close by.
-    pub fn mentioning_near(&self, word: Word, from: &str, limit: usize, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
-        let found = paths::folders_above(from).map(|folder| self.mentioning(word, self.under(folder), &wanted));
+    /// The files that are no code.
+    pub fn loadable(&self) -> &FileSet {
+        &self.loadable
+    }
+
+    /// Those of the `files` that have the word and that `wanted` accepts.
+    pub fn mentioning(&self, word: Word, files: &FileSet, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
+        let candidates = self.index.candidates(word, files);
+        candidates.filter(|&id| self.file(id).words.contains(&word) && wanted(self.file(id))).collect()
+    }
+
+    /// The same, in the widest folder above `from` that has at most `limit` of them. A common name
+    /// thus leads only to files close by.
+    pub fn mentioning_near(
+        &self,
+        word: Word,
+        files: &FileSet,
+        from: &str,
+        limit: usize,
+        wanted: impl Fn(&File) -> bool,
+    ) -> Vec<FileId> {
+        let found =
+            paths::folders_above(from).map(|folder| self.mentioning(word, &files.within(self.under(folder)), &wanted));
         found.take_while(|found| found.len() <= limit).last().unwrap_or_default()
     }
 
@@ -68,13 +83,27 @@ impl Workspace {
                 && (!is_vague
                     || (folders_matched(&file.path) > 0 && !paths::stem_of(&file.path).eq_ignore_ascii_case("readme")))
         };
-        let mut found: Vec<FileId> = self.loadable.iter().copied().filter(|&id| is_match(self.file(id))).collect();
+        let start = name.split('*').next().unwrap_or_default().to_ascii_lowercase();
+        let mut found: Vec<FileId> = self.loadable_named(&start).filter(|&id| is_match(self.file(id))).collect();
+        found.sort_unstable();
         let rank = |&id: &FileId| {
             (folders_matched(&self.file(id).path), paths::nearness(paths::folder_of(&self.file(id).path), from))
         };
         let best = found.iter().map(rank).max();
         found.retain(|id| Some(rank(id)) == best);
         if found.len() <= MAX_LOADED_FILES { found } else { Vec::new() }
+    }
+
+    /// The files that are no code and whose name, in lower case, starts so.
+    fn loadable_named(&self, start: &str) -> impl Iterator<Item = FileId> {
+        let by_name = self.loadable_by_name.get_or_init(|| {
+            let named = self.loadable.iter().map(|id| (paths::name_of(&self.file(id).path).to_ascii_lowercase(), id));
+            let mut by_name: Vec<_> = named.collect();
+            by_name.sort_unstable();
+            by_name
+        });
+        let from_start = &by_name[by_name.partition_point(|(name, _)| **name < *start)..];
+        from_start.iter().take_while(move |(name, _)| name.starts_with(start)).map(|&(_, id)| id)
     }
 }
 
@@ -102,6 +131,15 @@ impl imports::Project for Workspace {
     fn files_in(&self, folder: &str) -> Vec<String> {
         let paths = self.under(folder).map(|id| &self.file(id).path);
         paths.filter(|path| paths::folder_of(path) == folder).cloned().collect()
+    }
+
+    fn documents_with(&self, name: &str, word: &str, from: &str) -> Vec<&str> {
+        let (start, word) = (name.to_ascii_lowercase(), Word::of(word));
+        let files = self.loadable_named(&start).map(|id| self.file(id));
+        let files = files.filter(|file| file.words.contains(&word) && paths::name_of(&file.path) == name);
+        let mut found: Vec<&str> = files.map(|file| file.path.as_str()).collect();
+        found.sort_by_cached_key(|path| std::cmp::Reverse(paths::nearness(path, from)));
+        found
     }
 
     fn document(&self, path: &str) -> Option<&Unit> {

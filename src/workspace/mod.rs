@@ -3,6 +3,7 @@
 mod file;
 mod index;
 mod lookup;
+mod packages;
 mod read;
 mod sieve;
 mod skips;
@@ -23,6 +24,7 @@ use crate::syntax::{Kind, Part};
 use walk::Found;
 
 pub use file::File;
+pub use index::FileSet;
 pub use read::{MAX_FILE_MEGABYTES, Problem};
 pub use sieve::is_named_system_prompt;
 
@@ -70,12 +72,14 @@ pub struct Workspace {
     pub skipped: Vec<Skipped>,
     pub unreadable_folders: Vec<(String, Problem)>,
     targets: FxHashSet<String>,
-    /// The language of the named paths, if they are all code in one. No other can bear on them.
-    family: Option<&'static str>,
+    pub packages: packages::Packages,
+    /// The code that can bear on the named paths, if they are all files of code.
+    relevant: Option<FileSet>,
     ids: FxHashMap<String, FileId>,
     index: index::WordIndex,
-    /// The files that are no code.
-    loadable: Vec<FileId>,
+    everywhere: FileSet,
+    loadable: FileSet,
+    loadable_by_name: OnceLock<Vec<(String, FileId)>>,
     by_name: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
@@ -105,10 +109,13 @@ impl Workspace {
             skipped,
             unreadable_folders,
             targets,
-            family: None,
+            packages: Default::default(),
+            relevant: None,
             ids: FxHashMap::default(),
             index: Default::default(),
-            loadable: Vec::new(),
+            everywhere: FileSet::default(),
+            loadable: FileSet::default(),
+            loadable_by_name: OnceLock::new(),
             by_name: OnceLock::new(),
         };
         workspace.survey();
@@ -129,11 +136,18 @@ impl Workspace {
         skipped.retain(|entry| self.is_target(entry.path.trim_end_matches('/')));
         self.skipped = skipped;
         self.ids = self.paths().map(str::to_owned).zip(0..).collect();
-        let family_of = |path: &String| Some(self.file(self.find(path)?).kind.language()?.family());
-        let first = self.targets.iter().next().and_then(family_of);
-        self.family = first.filter(|_| self.targets.iter().all(|path| family_of(path) == first));
-        self.index = index::WordIndex::of(&self.files);
+        self.everywhere = self.under("").collect();
         self.loadable = self.under("").filter(|&id| self.file(id).kind.language().is_none()).collect();
+        self.index = index::WordIndex::of(&self.files);
+        self.link_packages();
+    }
+
+    fn link_packages(&mut self) {
+        self.packages = packages::Packages::of(self);
+        let code = |path: &String| self.find(path).filter(|&id| self.file(id).kind.language().is_some());
+        let named: Option<Vec<FileId>> = self.targets.iter().map(code).collect();
+        self.relevant = (named.filter(|named| !named.is_empty()))
+            .map(|named| FileSet::union(named.into_iter().map(|id| self.packages.program(id))));
     }
 
     /// Whether a file of this name is ever read.
@@ -147,6 +161,9 @@ impl Workspace {
         let Some(id) = self.find(path) else { return false };
         self.files[id as usize].replace(text.map(String::into_bytes), &self.models);
         self.index.add(id, &self.files[id as usize].words);
+        if !self.packages.new_imports(self, id).is_empty() {
+            self.link_packages();
+        }
         true
     }
 
@@ -183,7 +200,7 @@ impl Workspace {
     pub fn admitted_parts(&self, id: FileId) -> Vec<Part> {
         let file = self.file(id);
         let is_unrelated =
-            self.family.is_some_and(|family| file.kind.language().is_some_and(|language| language.family() != family));
+            file.kind.language().is_some() && self.relevant.as_ref().is_some_and(|files| !files.contains(id));
         let is_admitted = (file.is_anchored && !is_unrelated) || (self.request.no_sieve && file.kind != Kind::Text);
         match is_admitted.then(|| file.module().ok()).flatten() {
             Some(module) if self.request.no_sieve => module.parts().collect(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::catalog::models::{Models, Setting};
 use crate::catalog::names::NAMES;
-use crate::source::words::{self, Word, Words};
+use crate::source::words::{Word, Words};
 use crate::source::{Source, paths};
 use crate::syntax::data::Format;
 use crate::syntax::{COMMENT_MARKER, Kind, Module, Part, formats};
@@ -56,17 +56,10 @@ pub fn admitted_parts(models: &Models, module: &Module, setting: Setting) -> Vec
     let renamed: Vec<(Word, Word)> =
         module.top.renames.iter().map(|(alias, name)| (Word::of(alias), Word::of(name))).collect();
     let admits = |&part: &Part| {
-        let Some(index) = (part as usize).checked_sub(1) else { return true };
-        let text = &text[module.deferred[index].span.range()];
-        let mut words = words::words_in(text);
-        for &(alias, name) in &renamed {
-            if words.contains(&alias) {
-                words.extend([name, name.called()]);
-            }
-        }
+        let Some(words) = module.words_of(part) else { return true };
         words.contains(&Word::of(COMMENT_MARKER))
-            || anchors.iter().any(|anchor| anchor.may_match_among(&words))
-            || names_system(text, &words)
+            || anchors.iter().any(|anchor| anchor.may_match_among(words, &renamed))
+            || names_system(&text[module.deferred[part as usize - 1].span.range()], words)
     };
     module.parts().filter(admits).collect()
 }

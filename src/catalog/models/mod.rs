@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::source::words::{Word, Words};
+use crate::source::words::{Uses, Word, Words};
 
 pub use pattern::{Arg, Glob, Pattern, Step};
 
@@ -184,7 +184,7 @@ pub struct Models {
     /// Entries whose last name has a wildcard.
     open_ended: Vec<usize>,
     /// The last names of the entries that start an analysis.
-    anchors: Vec<(Word, usize)>,
+    anchors: FxHashMap<Word, Vec<(Uses, usize)>>,
 }
 
 impl Models {
@@ -221,7 +221,9 @@ impl Models {
             }
 
             let entry = Entry { role, pattern, model: self.scopes.len() - 1 };
-            self.anchors.extend(entry.last_words().filter(|_| role.starts_analysis()).map(|word| (word, index)));
+            for word in entry.last_words().filter(|_| role.starts_analysis()) {
+                self.anchors.entry(word).or_default().push((entry.last_use(), index));
+            }
             self.entries.push(entry);
         }
         Ok(())
@@ -261,14 +263,22 @@ impl Models {
                 return setting.words.contains(&name.word);
             }
             let folded = folded.get_or_init(|| {
-                let mut bytes = text.as_bytes().to_ascii_lowercase();
-                bytes.retain(|&byte| byte != b'_');
+                let (mut bytes, mut length) = (vec![0; text.len()], 0);
+                for byte in text.bytes() {
+                    bytes[length] = byte.to_ascii_lowercase();
+                    length += usize::from(byte != b'_');
+                }
+                bytes.truncate(length);
                 bytes
             });
             memchr::memmem::find(folded, name.folded.as_bytes()).is_some()
         };
-        let mut found: Vec<usize> =
-            self.anchors.iter().filter(|(word, _)| setting.words.contains(word)).map(|&(_, index)| index).collect();
+        let mut found: Vec<usize> = Vec::new();
+        for (word, uses) in setting.words.iter() {
+            let anchors = self.anchors.get(&word).into_iter().flatten();
+            found.extend(anchors.filter(|&&(needed, _)| uses.include(needed)).map(|&(_, index)| index));
+        }
+        found.sort_unstable();
         found.dedup();
         let entries = found.into_iter().map(|index| &self.entries[index]);
         let entries = entries.filter(|entry| self.applies(entry, setting) && entry.has_keywords(setting.words));
@@ -289,8 +299,10 @@ impl Entry {
     }
 
     /// Whether a call could match in text with these words, given that the file has all its names.
-    pub fn may_match_among(&self, words: &Words) -> bool {
-        self.last_words().any(|word| words.contains(&word)) && self.has_keywords(words)
+    /// Each of the `aliases` comes with the name that it stands for.
+    pub fn may_match_among(&self, words: &Words, aliases: &[(Word, Word)]) -> bool {
+        let has_alias = |word: Word| aliases.iter().any(|(alias, name)| *name == word && words.contains(alias));
+        self.last_words().any(|word| words.has(word, self.last_use()) || has_alias(word)) && self.has_keywords(words)
     }
 
     /// Whether only a method call fits: a wildcard stands for an object, never for a module.
@@ -302,14 +314,17 @@ impl Entry {
             && before_last.flat_map(|segment| &segment.names).any(|name| !name.is_exact())
     }
 
-    /// The forms in which the pattern's last name may stand in the text.
     fn last_words(&self) -> impl Iterator<Item = Word> {
-        let names = self.pattern.segments.last().into_iter().flat_map(|segment| &segment.names);
-        names.map(|name| match self.role {
-            Role::OutputField | Role::SystemDoc | Role::ToolMethod => name.word,
-            _ if self.needs_receiver() => name.word.called_on(),
-            _ => name.word.called(),
-        })
+        self.pattern.segments.last().into_iter().flat_map(|segment| &segment.names).map(|name| name.word)
+    }
+
+    /// How the text must use the pattern's last name.
+    fn last_use(&self) -> Uses {
+        match self.role {
+            Role::OutputField | Role::SystemDoc | Role::ToolMethod => Uses::ANY,
+            _ if self.needs_receiver() => Uses::CALLED_ON,
+            _ => Uses::CALLED,
+        }
     }
 
     fn has_keywords(&self, words: &Words) -> bool {

@@ -20,6 +20,8 @@ use crate::ir::{Builder, Expr, Name, Unit};
 use crate::source::{Literal, Source, Span};
 use lower::Lower;
 
+pub(super) use python::{HANDING_CALLS, writes as python_writes};
+
 /// How often the parser may report progress for each kilobyte. Real code needs under 20; text that
 /// is no code at all can keep error recovery busy for minutes.
 const PROGRESS_REPORTS_PER_KB: usize = 200;

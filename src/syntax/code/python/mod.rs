@@ -1,6 +1,7 @@
 //! Python.
 
 mod outline;
+mod writes;
 
 use tree_sitter::Node;
 
@@ -9,6 +10,7 @@ use super::strings::{Backslashes, Quoting};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
 
 pub use outline::outline;
+pub use writes::writes;
 
 const METHODS: Methods =
     Methods { push: &["append", "insert", "appendleft"], extend: &["extend"], contains: &[], equals: &[] };
@@ -171,15 +173,17 @@ fn call(l: &mut Lower, node: Node) -> Id {
     l.invoke(node, callee, args, &METHODS)
 }
 
+/// The calls that may take a function and then its arguments.
+pub const HANDING_CALLS: [&str; 5] = ["to_thread", "run_in_threadpool", "partial", "submit", "run_in_executor"];
+
 /// Where a call such as `to_thread(ask, text)` takes a function and then its arguments.
 fn handed_over_at(callee: &str) -> Option<usize> {
     let (owner, name) = callee.rsplit_once('.').unwrap_or(("", callee));
     match name {
-        "to_thread" | "run_in_threadpool" => Some(0),
-        "partial" if matches!(owner, "" | "functools") => Some(0),
-        "submit" if owner.ends_with("executor") || owner.ends_with("pool") => Some(0),
+        "partial" => matches!(owner, "" | "functools").then_some(0),
+        "submit" => (owner.ends_with("executor") || owner.ends_with("pool")).then_some(0),
         "run_in_executor" => Some(1),
-        _ => None,
+        _ => HANDING_CALLS.contains(&name).then_some(0),
     }
 }
 

@@ -1,8 +1,12 @@
 //! Which files an import leads to. No import leads out of the project.
 
+mod written;
+
 use super::Language;
 use crate::ir::{Expr, Id, Unit};
 use crate::source::paths::{self, folder_of, folders_above, join};
+
+pub use written::{entry_point, folders_up, written_in};
 
 /// What resolving an import needs to know of the project. Paths are root-relative.
 pub trait Project {
@@ -11,6 +15,8 @@ pub trait Project {
     fn named(&self, name: &str) -> &[String];
     fn files_in(&self, folder: &str) -> Vec<String>;
     fn document(&self, path: &str) -> Option<&Unit>;
+    /// The documents of this file name that have the word in them, nearest first.
+    fn documents_with(&self, name: &str, word: &str, from: &str) -> Vec<&str>;
 }
 
 pub fn resolve(project: &dyn Project, language: Language, from: &str, module: &str) -> Vec<String> {
@@ -24,6 +30,21 @@ pub fn resolve(project: &dyn Project, language: Language, from: &str, module: &s
             .find_map(|base| file_at(project, base, &[".java"])),
     };
     file.into_iter().collect()
+}
+
+/// The folder of the package that a file of code belongs to. Outside any, that is the root.
+pub fn package_of<'p>(project: &dyn Project, language: Language, path: &'p str) -> &'p str {
+    let with = |names: &'static [&str]| {
+        let has = move |folder: &str, name: &str| join(folder, name).is_some_and(|path| project.has_file(&path));
+        folders_above(path).filter(move |folder| names.iter().any(|name| has(folder, name)))
+    };
+    let folder = match language {
+        Language::Python => with(&["pyproject.toml", "setup.py"]).next().or_else(|| with(&["__init__.py"]).last()),
+        Language::JavaScript | Language::TypeScript | Language::Tsx => with(&["package.json"]).next(),
+        Language::Rust => with(&["Cargo.toml"]).next(),
+        Language::Go | Language::Java | Language::CSharp => None,
+    };
+    folder.unwrap_or_default()
 }
 
 /// The folders and extensionless files whose path ends in `tail`, nearest first.
@@ -96,7 +117,7 @@ fn javascript(project: &dyn Project, from: &str, module: &str) -> Option<String>
         module.split('/').take(if module.starts_with('@') { 2 } else { 1 }).map(|part| part.len() + 1).sum::<usize>()
             - 1;
     let (package, inner) = module.split_at(name_length);
-    if let Some(folder) = package_folder(project, "package", ".json", &["name"], package) {
+    if let Some(folder) = package_folder(project, from, "package.json", &["name"], package) {
         let inner = inner.trim_start_matches("/dist");
         return ["src", "", "lib"].iter().find_map(|sources| at(&join(&folder, &format!("{sources}/{inner}"))?));
     }
@@ -140,14 +161,19 @@ fn value_at(document: &Unit, keys: &[&str]) -> Option<Id> {
     })
 }
 
-/// The folder of the project's own package of this name, by the manifests `<stem><extension>`.
-fn package_folder(project: &dyn Project, stem: &str, extension: &str, keys: &[&str], name: &str) -> Option<String> {
-    let is_named = |base: &&String| {
-        let manifest = project.document(&format!("{base}{extension}"));
-        let declared = manifest.and_then(|manifest| manifest.text(value_at(manifest, keys)?));
+/// The folder of the project's own package of this name, by the `keys` of its manifest.
+fn package_folder(project: &dyn Project, from: &str, manifest: &str, keys: &[&str], name: &str) -> Option<String> {
+    let is_named = |path: &&str| {
+        let declared = project.document(path).and_then(|manifest| manifest.text(value_at(manifest, keys)?));
         declared.is_some_and(|declared| declared == name || declared.replace('-', "_") == name)
     };
-    project.named(stem).iter().find(is_named).map(|base| folder_of(base).to_owned())
+    let last_word = name.rsplit(['/', '-', '.']).next().unwrap_or(name);
+    let mut manifests = project.documents_with(manifest, last_word, from);
+    // Code writes an underscore where a crate's manifest has a hyphen.
+    manifests.extend(
+        last_word.rsplit_once('_').into_iter().flat_map(|(_, word)| project.documents_with(manifest, word, from)),
+    );
+    manifests.into_iter().find(is_named).map(|path| folder_of(path).to_owned())
 }
 
 fn rust(project: &dyn Project, from: &str, module: &str) -> Option<String> {
@@ -172,7 +198,7 @@ fn rust(project: &dyn Project, from: &str, module: &str) -> Option<String> {
         "self" => vec![own.to_owned(), folder_of(from).to_owned()],
         "super" => vec![folder_of(own).to_owned()],
         _ => {
-            let package = package_folder(project, "Cargo", ".toml", &["package", "name"], first);
+            let package = package_folder(project, from, "Cargo.toml", &["package", "name"], first);
             [join(own, first), package.and_then(|folder| join(&folder, "src"))].into_iter().flatten().collect()
         }
     };

@@ -1,0 +1,88 @@
+//! The modules that code imports, read off its text with no parser. Comments and strings may add some.
+
+use memchr::memmem;
+
+use crate::source::words;
+use crate::syntax::Language;
+
+/// Empty for a language whose files are all taken to be one package.
+pub fn written_in(language: Language, code: &str) -> Vec<String> {
+    let mut modules = match language {
+        Language::Python => python(code),
+        Language::JavaScript | Language::TypeScript | Language::Tsx => javascript(code),
+        Language::Rust => rust(code),
+        Language::Go | Language::Java | Language::CSharp => Vec::new(),
+    };
+    modules.sort_unstable();
+    modules.dedup();
+    modules
+}
+
+/// The start of a module's name, which decides what package it is in. `None` if its place is relative.
+pub fn entry_point(language: Language, module: &str) -> Option<&str> {
+    let separator = if language == Language::Python { '.' } else { '/' };
+    let end = module.match_indices(separator).nth(1).map_or(module.len(), |(at, _)| at);
+    (!module.starts_with('.')).then(|| &module[..end])
+}
+
+/// How many folders a relative module may lie above the importing file's.
+pub fn folders_up(language: Language, module: &str) -> usize {
+    match language {
+        Language::Python => module.len() - module.trim_start_matches('.').len() - 1,
+        _ => module.matches("..").count(),
+    }
+}
+
+fn python(code: &str) -> Vec<String> {
+    let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
+    let first_name = |item: &'_ str| {
+        let item = item.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '(' | '\\'));
+        item[..item.find(|c| !is_name(c)).unwrap_or(item.len())].to_owned()
+    };
+    let mut modules = Vec::new();
+    let mut line_end = 0;
+    for keyword in words::occurrences(code, "import") {
+        if keyword.start < line_end {
+            continue;
+        }
+        let rest = &code[keyword.end..];
+        let line = rest.split(['\n', ';']).next().unwrap_or_default();
+        line_end = keyword.end + line.len();
+        let before = code[..keyword.start].trim_end_matches([' ', '\t']);
+        let ahead = before.trim_end_matches(is_name);
+        if ahead.trim_end().ends_with("from") && ahead.len() < before.len() {
+            let module = &before[ahead.len()..];
+            modules.push(module.to_owned());
+            // A folder that is no package is imported for a package inside it.
+            if !module.trim_start_matches('.').contains('.') {
+                let separator = if module.ends_with('.') { "" } else { "." };
+                modules.push(format!("{module}{separator}{}", first_name(rest)));
+            }
+        } else if before.is_empty() || before.ends_with(['\n', ':', ';']) {
+            modules.extend(line.split(',').map(first_name));
+        }
+    }
+    modules
+}
+
+fn javascript(code: &str) -> Vec<String> {
+    let keywords = ["from", "import", "require"].into_iter().flat_map(|keyword| words::occurrences(code, keyword));
+    let quoted = |keyword: std::ops::Range<usize>| {
+        let rest = code[keyword.end..].trim_start_matches([' ', '\t', '\n', '(']).strip_prefix(['"', '\'', '`'])?;
+        rest.split(['"', '\'', '`', '\n']).next().map(str::to_owned)
+    };
+    keywords.filter_map(quoted).collect()
+}
+
+/// The first name of each path, since a crate needs no `use`.
+fn rust(code: &str) -> Vec<String> {
+    let mut names: Vec<&str> = memmem::find_iter(code.as_bytes(), "::")
+        .filter_map(|at| {
+            let ahead = code[..at].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+            Some(&code[ahead.len()..at]).filter(|name| !ahead.ends_with("::") && name.starts_with(char::is_lowercase))
+        })
+        .collect();
+    names.sort_unstable();
+    names.dedup();
+    names.into_iter().map(str::to_owned).collect()
+}

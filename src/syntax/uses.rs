@@ -1,0 +1,123 @@
+//! How a text uses its words, judged from their neighbours alone. A use may be seen where there is
+//! none, but no real one is missed, so what lacks a use need not be parsed for it.
+
+use std::ops::Range;
+
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use super::code::HANDING_CALLS;
+use super::data::Format;
+use super::{Kind, Language};
+use crate::source::words::{self, Uses, Word, Words};
+
+/// The most that a class's header or an import statement is taken to span.
+const MAX_CLAUSE_BYTES: usize = 8192;
+const CALLED_ANYHOW: Uses = Uses::CALLED.and(Uses::CALLED_ON).and(Uses::CALLED_ON_OTHER);
+
+struct Survey<'t> {
+    text: &'t str,
+    found: FxHashMap<Word, Uses>,
+}
+
+pub fn words_in(text: &str, kind: Kind) -> Words {
+    let found = FxHashMap::with_capacity_and_hasher((text.len() / 24).min(896), Default::default());
+    let (mut survey, bytes) = (Survey { text, found }, text.as_bytes());
+    match (kind.language(), kind) {
+        (Some(language), _) => survey.code(language),
+        (_, Kind::Data(Format::Json)) => survey.note(0..text.len(), |name| in_json(&bytes[name.end..])),
+        _ => survey.note(0..text.len(), |_| Uses::DEFINED),
+    }
+    survey.found.into()
+}
+
+impl Survey<'_> {
+    fn note(&mut self, stretch: Range<usize>, uses_of: impl Fn(Range<usize>) -> Uses) {
+        let stretch = self.text.floor_char_boundary(stretch.start)..self.text.floor_char_boundary(stretch.end);
+        words::each_word(&self.text[stretch], |word, name| *self.found.entry(word).or_default() |= uses_of(name));
+    }
+
+    fn code(&mut self, language: Language) {
+        let (text, bytes, keyword) = (self.text, self.text.as_bytes(), language.definition_keyword());
+        self.note(0..text.len(), |name| in_code(&bytes[..name.start], &bytes[name.end..], keyword));
+        for at in memchr::memchr_iter(b'@', bytes) {
+            let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.');
+            self.note(at..at + 1 + bytes[at + 1..].iter().take_while(is_name).count(), |_| CALLED_ANYHOW);
+        }
+        // Under another name, it may be used in any way.
+        for at in memmem::find_iter(bytes, " as ").filter(|&at| at > 0) {
+            self.note(words::identifier_at(text, at - 1), |_| CALLED_ANYHOW | Uses::BASE_CLASS);
+        }
+        let (keywords, end) = language.base_clause();
+        keywords.iter().for_each(|keyword| self.clauses(keyword, Uses::BASE_CLASS, |_| end));
+        if language == Language::Python {
+            self.clauses("import", Uses::IMPORTED, end_of_import);
+            HANDING_CALLS.iter().for_each(|name| self.clauses(name, CALLED_ANYHOW, |_| ")"));
+        }
+    }
+
+    /// Notes a use for the words from each `keyword` to the text that ends its clause.
+    fn clauses(&mut self, keyword: &str, uses: Uses, end_of: impl Fn(&[u8]) -> &'static str) {
+        if !self.found.contains_key(&Word::of(keyword)) {
+            return;
+        }
+        let (text, mut done) = (self.text, 0);
+        for Range { end: start, .. } in words::occurrences(text, keyword) {
+            if start >= done {
+                let rest = &text.as_bytes()[start..text.len().min(start + MAX_CLAUSE_BYTES)];
+                let end = end_of(rest).as_bytes();
+                let ends = memchr::memchr_iter(end[0], rest).find(|&at| rest[at..].starts_with(end));
+                done = start + ends.unwrap_or(rest.len());
+                self.note(start..done, |_| uses);
+            }
+        }
+    }
+}
+
+fn end_of_import(rest: &[u8]) -> &'static str {
+    let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
+    match line.trim_ascii() {
+        [b'(', ..] => ")",
+        [.., b'\\'] => "\n\n",
+        _ => "\n",
+    }
+}
+
+#[inline]
+fn in_code(before: &[u8], after: &[u8], keyword: Option<&str>) -> Uses {
+    let is_called = matches!(
+        after,
+        [b'(' | b'<' | b'{' | b'!' | b'`' | b']', ..]
+            | [b' ', b'(' | b'{', ..]
+            | [b'?', b'.', b'(', ..]
+            | [b':', b':', b'<', ..]
+    ) || matches!(before, [.., b'<' | b'[']);
+    let is_defined = match keyword {
+        Some(keyword) => is_called && before.trim_ascii_end().ends_with(keyword.as_bytes()),
+        None => {
+            !before.ends_with(b".")
+                && (is_called || matches!(after.trim_ascii_start(), [b'=' | b':' | b'?' | b'(', ..]))
+        }
+    };
+    if !is_called || (is_defined && keyword.is_some()) {
+        return if is_defined { Uses::DEFINED } else { Uses::ANY };
+    }
+    let called = match before.trim_ascii_end() {
+        [owner @ .., b'.' | b':'] if is_own_object(owner) => Uses::CALLED | Uses::CALLED_ON,
+        [.., b'.' | b':'] => CALLED_ANYHOW,
+        _ => Uses::CALLED,
+    };
+    if is_defined { called | Uses::DEFINED } else { called }
+}
+
+fn is_own_object(before_dot: &[u8]) -> bool {
+    let rest = [&b"self"[..], b"cls", b"super()", b"Self:"].iter().find_map(|own| before_dot.strip_suffix(*own));
+    rest.is_some_and(|rest| !rest.last().is_some_and(|&byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte)))
+}
+
+/// A key is of use only if its value is text, or a list that may hold some.
+fn in_json(after: &[u8]) -> Uses {
+    let after = if let [b'"' | b'\'', rest @ ..] = after { rest } else { after };
+    let value = after.trim_ascii_start().strip_prefix(b":").map(<[u8]>::trim_ascii_start);
+    if matches!(value, Some([b'"' | b'\'' | b'[' | b'/', ..])) { Uses::DEFINED } else { Uses::ANY }
+}
