@@ -149,7 +149,7 @@ impl<'a> Evaluator<'_, 'a> {
         let mut values: Vec<V> = Vec::new();
         if method.is_none() {
             for &class in lineage.iter() {
-                for store in self.project.field_stores(class, name) {
+                for &store in self.project.field_stores(class, name).iter() {
                     let frame = self.frame_of_store(store, this, made);
                     values.push(self.eval(store, frame));
                 }
@@ -201,7 +201,9 @@ impl<'a> Evaluator<'_, 'a> {
         let mut cases = Vec::new();
         for &subclass in self.project.subclasses(class, name).iter() {
             let this = self.any_object(subclass);
-            for node in [self.project.own_members(subclass, name), self.project.field_stores(subclass, name)].concat() {
+            for node in
+                [self.project.own_members(subclass, name), self.project.field_stores(subclass, name).to_vec()].concat()
+            {
                 cases.push((node, self.bound(node, this, at)));
             }
         }

@@ -144,7 +144,7 @@ fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
         found.analysis.tools = [tools, flows::executors_in(project, code)].concat();
         found.analysis.contexts = contexts;
     }
-    if has_sites {
+    if has_sites || project.workspace.file(code.file).names_system_in(code.part) {
         found.analysis.syntax_errors.extend(code.unit.syntax_error.map(|span| code.module.source.at(span)));
         found.analysis.cut_short.extend(code.unit.too_deep.map(|span| code.module.source.at(span)));
     }

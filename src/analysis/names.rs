@@ -32,8 +32,7 @@ impl<'a> Evaluator<'_, 'a> {
                 }
             }
         }
-        let mut budget = MAX_REEXPORTS;
-        self.export(node.code.file, name, node, &mut budget).or_else(|| {
+        self.export(node.code.file, name, node, &mut Vec::new()).or_else(|| {
             let shared = self.project.shared_names(node.code, name);
             self.any_of(&shared)
         })
@@ -45,20 +44,23 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// What a file defines under a name, or takes from a module whose every name it imports.
-    fn export(&mut self, file: FileId, name: &str, at: Node<'a>, budget: &mut usize) -> Option<V> {
+    fn export(&mut self, file: FileId, name: &str, at: Node<'a>, seen: &mut Vec<FileId>) -> Option<V> {
+        if seen.contains(&file) {
+            return None;
+        }
         // A package may import its own submodule, and then the name is being worked out already.
         if let Some(value) = self.any_of(&self.project.globals(file, name)).filter(|&value| value != NOTHING) {
             return Some(value);
         }
         let is_worth_parsing = file == at.code.file || self.project.workspace.file(file).may_have_wildcard;
-        let top = is_worth_parsing.then(|| self.project.top(file)).flatten()?;
-        *budget = budget.checked_sub(1)?;
+        let top = (is_worth_parsing && seen.len() < MAX_REEXPORTS).then(|| self.project.top(file)).flatten()?;
+        seen.push(file);
         top.unit.wildcards.iter().find_map(|&wildcard| {
             let source = self.eval(top.node(wildcard), ROOT);
             self.options(source).into_iter().find_map(|source| match self[source].clone() {
                 Value::Module { from, name: module } => {
                     let files = self.project.imported(from, &module);
-                    files.iter().filter(|&&other| other != file).find_map(|&other| self.export(other, name, at, budget))
+                    files.iter().find_map(|&other| self.export(other, name, at, seen))
                 }
                 _ => self.member_of(source, name, at),
             })
@@ -83,8 +85,7 @@ impl<'a> Evaluator<'_, 'a> {
     pub(super) fn module_member(&mut self, module: V, name: &str, at: Node<'a>) -> V {
         let Value::Module { from, name: path } = self[module].clone() else { return NOTHING };
         let files = self.project.imported(from, &path);
-        let mut budget = MAX_REEXPORTS;
-        if let Some(value) = files.iter().find_map(|&file| self.export(file, name, at, &mut budget)) {
+        if let Some(value) = files.iter().find_map(|&file| self.export(file, name, at, &mut Vec::new())) {
             return value;
         }
         let language = self.project.workspace.file(from).kind.language();
@@ -94,7 +95,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
         // A module and its default export stand in for each other.
         match files.first() {
-            Some(&file) if name != DEFAULT_EXPORT => match self.export(file, DEFAULT_EXPORT, at, &mut budget) {
+            Some(&file) if name != DEFAULT_EXPORT => match self.export(file, DEFAULT_EXPORT, at, &mut Vec::new()) {
                 Some(default) => self.field(default, name, at),
                 None => self.hole(at, Vec::new()),
             },

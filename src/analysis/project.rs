@@ -11,8 +11,8 @@ use super::node::{Class, Code, Node, NodeKey};
 use super::usages::Targets;
 use crate::catalog::lexicon::Lexicon;
 use crate::catalog::models::Entry;
-use crate::ir::{Expr, FunctionKind, Id};
-use crate::source::words::{Uses, Word};
+use crate::ir::{Expr, FunctionKind, Id, Name};
+use crate::source::words::Word;
 use crate::source::{Location, paths};
 use crate::syntax::{Language, Part, SharedNames, imports};
 use crate::workspace::{File, FileId, FileSet, Workspace};
@@ -51,6 +51,7 @@ pub struct Project<'a> {
     pub lexicon: &'a Lexicon,
     imports: Cache<(FileId, String), Vec<FileId>>,
     shared: Cache<(&'a str, &'a str), Vec<Node<'a>>>,
+    stores: Cache<((FileId, &'a str), Name), Vec<Node<'a>>>,
     pub(super) callers: Cache<NodeKey, Vec<Node<'a>>>,
     pub(super) constructions: Cache<(FileId, &'a str), Vec<Node<'a>>>,
     pub(super) subclasses: Cache<(FileId, &'a str, &'a str), Vec<Class<'a>>>,
@@ -73,6 +74,7 @@ impl<'a> Project<'a> {
             lexicon,
             imports: Cache::default(),
             shared: Cache::default(),
+            stores: Cache::default(),
             callers: Cache::default(),
             constructions: Cache::default(),
             subclasses: Cache::default(),
@@ -128,7 +130,8 @@ impl<'a> Project<'a> {
         let Some(&value) = top.unit.globals.get(name) else { return top.deferred(None, name) };
         let mut values = vec![top.node(value)];
         // Only a variable that starts out empty or as text is worth a search of the file's functions.
-        if matches!(top.unit[value], Expr::Nothing | Expr::Text(_) | Expr::Record { .. }) && name != name.to_uppercase()
+        if matches!(top.unit[value], Expr::Nothing | Expr::Text(_) | Expr::Record { .. })
+            && name.contains(char::is_lowercase)
         {
             for code in top.siblings_writing(name, false) {
                 let stores = code.unit.stores.iter().filter(|store| store.base.is_none() && *store.name == *name);
@@ -166,12 +169,12 @@ impl<'a> Project<'a> {
         })
     }
 
-    /// The class as each file that adds to it, and that uses a member so, defines it.
-    fn class_pieces(&self, class: Class<'a>, member: &str, wanted: Uses) -> Vec<Class<'a>> {
+    /// The class as each file that adds to it, and that mentions a member, defines it.
+    fn class_pieces(&self, class: Class<'a>, member: &str) -> Vec<Class<'a>> {
         let mut pieces = vec![class];
         if self.language(class.code).is_some_and(Language::splits_classes) {
             let member = Word::of(member);
-            let files = self.beside(class.code, Word::of(class.name()), |file| file.words.has(member, wanted));
+            let files = self.beside(class.code, Word::of(class.name()), |file| file.words.contains(&member));
             let others = files.into_iter().filter(|&file| file != class.code.file);
             pieces.extend(others.filter_map(|file| self.top(file)?.class_named(class.name())));
         }
@@ -184,11 +187,7 @@ impl<'a> Project<'a> {
         if !members.is_empty() {
             return members;
         }
-        self.class_pieces(class, name, Uses::ANY)
-            .into_iter()
-            .skip(1)
-            .flat_map(|piece| self.own_members(piece, name))
-            .collect()
+        self.class_pieces(class, name).into_iter().skip(1).flat_map(|piece| self.own_members(piece, name)).collect()
     }
 
     pub fn own_members(&self, piece: Class<'a>, name: &str) -> Vec<Node<'a>> {
@@ -198,13 +197,14 @@ impl<'a> Project<'a> {
     }
 
     /// What the methods of a class write to one of its fields.
-    pub fn field_stores(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {
+    pub fn field_stores(&self, class: Class<'a>, name: &str) -> Arc<Vec<Node<'a>>> {
+        self.stores.get((class.key(), name.into()), || self.find_stores(class, name))
+    }
+
+    fn find_stores(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {
         let implicit = self.language(class.code).is_some_and(Language::has_implicit_this);
         let mut values = Vec::new();
-        for code in self
-            .class_pieces(class, name, Uses::ANY)
-            .into_iter()
-            .flat_map(|piece| piece.code.siblings_writing(name, true))
+        for code in self.class_pieces(class, name).into_iter().flat_map(|piece| piece.code.siblings_writing(name, true))
         {
             for store in code.unit.stores.iter().filter(|store| *store.name == *name) {
                 let on_this = store.base.map_or(implicit, |base| matches!(code.unit[base], Expr::This));

@@ -166,7 +166,12 @@ impl<'a> Project<'a> {
                 ..site(node, vec![node], Evidence::Name, why)
             });
         }
-        sites.retain(|site| !site.texts.is_empty() && !self.is_left_out(site.node));
+        let may_be_text = |text: &Node| !matches!(text.expr(), Expr::Number(_) | Expr::Bool(_) | Expr::Nothing);
+        sites.retain(|site| {
+            (site.evidence == Evidence::Role || site.texts.iter().any(may_be_text))
+                && !site.texts.is_empty()
+                && !self.is_left_out(site.node)
+        });
         // A wrapper may send one parameter in a branch for each provider.
         let parameter = |site: &Site<'a>| {
             Some(site.texts[0].behind_variables())

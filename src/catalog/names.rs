@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use serde::Deserialize;
 
-use crate::source::words::{self, Word, Words};
+use crate::source::words::{self, Word};
 
 /// Names that are equal but for letter case and separators count as the same.
 #[derive(Debug, Deserialize)]
@@ -194,30 +194,46 @@ impl Names {
         key.eq_ignore_ascii_case(&self.system_words[0])
     }
 
-    /// Whether code may use that word as a key, a keyword, a shorthand or a method.
-    pub fn may_have_system_key(&self, text: &str, words: &Words) -> bool {
-        let is_key = |found: aho_corasick::Match| {
-            let range = words::identifier_at(text, found.start());
-            self.is_system_key(&text[range.clone()])
-                && text[range.end..].trim_start().starts_with([':', '=', ',', '}', '('])
-        };
-        self.request_keys.0.iter().any(|key| words.contains(key)) && SYSTEM_WORDS.find_iter(text).any(is_key)
-    }
-
-    /// Whether the text may name the system role or a system prompt. In code, a bare role must be
-    /// quoted or be written like a constant.
-    pub fn may_name_system(&self, text: &str, is_code: bool) -> bool {
-        SYSTEM_WORDS.find_iter(text).any(|found| {
+    /// Where a text may name the system role or a system prompt.
+    pub fn mentions_of_system<'t>(
+        &'t self,
+        text: &'t str,
+        syntax: Quoted,
+    ) -> impl Iterator<Item = (usize, Mention)> + 't {
+        SYSTEM_WORDS.find_iter(text).filter_map(move |found| {
             let range = words::identifier_at(text, found.start());
             let (before, name, after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
-            let is_quoted = before.ends_with(['"', '\'', '`']) && after.starts_with(['"', '\'', '`', '\\']);
-            let is_constant = self.is_role_constant(name, before.ends_with(['.', ':'])) && !after.starts_with('(');
-            self.says_system_prompt(name)
-                || name.split('-').any(|piece| self.says_system_prompt(piece))
-                || is_constant
-                || (is_code && before.ends_with(['"', '\'', '`']) && self.continues_label(after))
+            let (is_code, opens_string) = (syntax == Quoted::Code, before.ends_with(['"', '\'', '`']));
+            let is_quoted = opens_string && after.starts_with(['"', '\'', '`', '\\']);
+            let value =
+                after.strip_prefix('"').and_then(|after| after.trim_start().strip_prefix(':')).map(str::trim_start);
+            if syntax == Quoted::Json && value.is_some_and(|value| value.starts_with(char::is_alphanumeric)) {
+                return None;
+            }
+            let is_name = self.says_system_prompt(name)
+                || (name.contains('-') && name.split('-').any(|piece| self.says_system_prompt(piece)))
+                || (self.is_role_constant(name, before.ends_with(['.', ':'])) && !after.starts_with('('))
+                || (is_code && opens_string && self.continues_label(after))
                 || (is_code && self.ends_in_turn_mark(before))
-                || (self.is_system_role(name) && (!is_code || is_quoted))
+                || ((syntax == Quoted::Optionally || is_quoted) && self.is_system_role(name));
+            let is_key =
+                is_code && self.is_system_key(name) && after.trim_start().starts_with([':', '=', ',', '}', '(']);
+            (is_name.then_some(Mention::Name).or(is_key.then_some(Mention::Key))).map(|mention| (range.start, mention))
         })
     }
+}
+
+/// How a file writes its texts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quoted {
+    Code,
+    Json,
+    Optionally,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mention {
+    Name,
+    /// The bare word as a key, a keyword or a method. It counts only beside one of the request keys.
+    Key,
 }

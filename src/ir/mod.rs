@@ -156,7 +156,6 @@ pub struct Function {
     pub result_type: Option<Name>,
     /// Decorators, annotations or attributes.
     pub annotations: Vec<Id>,
-    pub doc: Option<Id>,
     pub kind: FunctionKind,
     /// The last value of each variable, for closures that name it before it is bound.
     pub locals: Vec<(Name, Id)>,

@@ -113,7 +113,7 @@ fn within_targets(workspace: &Workspace, analysis: Analysis) -> Scan {
         labelled(analysis.cut_short, "a limit on depth or size was reached, so some of this was not analysed");
     notices.extend(labelled(
         analysis.syntax_errors,
-        "the syntax is not understood here; the rest of the file was analysed",
+        "the syntax is not understood here, so part of the file may not have been analysed",
     ));
     notices.sort_by(|left, right| left.location.cmp(&right.location));
     let unresolved = labelled(analysis.unresolved, "the text of this system prompt is not written in the project");

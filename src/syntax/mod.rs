@@ -10,9 +10,11 @@ pub mod front_matter;
 pub mod imports;
 mod language;
 mod module;
+pub mod receivers;
 mod tags;
 pub mod uses;
 
+pub use code::{deferred_in, part_at};
 pub use language::{Language, SharedNames};
 pub use module::{Kind, Module, Part};
 

@@ -33,7 +33,10 @@ const TEXT_EXTENSIONS: &[&str] = &[
     "tera",
     "xml",
     "poml",
+    "mdc",
 ];
+
+const AGENT_RULE_FILES: &[&str] = &[".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".goosehints"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -52,6 +55,7 @@ impl Kind {
             .or_else(|| embedded::language_of(path).map(Kind::Embedded))
             .or_else(|| data::Format::of(path).map(Kind::Data))
             .or_else(|| formats::named_like_prompt_file(path).then_some(Kind::PromptFile))
+            .or_else(|| AGENT_RULE_FILES.contains(&paths::name_of(path)).then_some(Kind::Text))
             .or_else(|| TEXT_EXTENSIONS.contains(&paths::extension_of(path).as_str()).then_some(Kind::Text))
     }
 
@@ -165,16 +169,10 @@ impl Module {
         }
         let text = &self.source.text;
         let found = words::occurrences(text, name).filter(|found| is_wanted(&text[..found.start], &text[found.end..]));
-        let mut parts: Vec<Part> = found.map(|found| self.part_at(found.start as u32)).collect();
+        let mut parts: Vec<Part> = found.map(|found| code::part_at(&self.deferred, found.start)).collect();
         parts.sort_unstable();
         parts.dedup();
         parts
-    }
-
-    fn part_at(&self, offset: u32) -> Part {
-        let index = self.deferred.partition_point(|function| function.span.end <= offset);
-        let is_inside = self.deferred.get(index).is_some_and(|function| function.span.start <= offset);
-        if is_inside { index as Part + 1 } else { 0 }
     }
 
     /// The words of a deferred function. `None` for the file's own unit.

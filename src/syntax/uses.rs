@@ -15,14 +15,20 @@ use crate::source::words::{self, Uses, Word, Words};
 const MAX_CLAUSE_BYTES: usize = 8192;
 const CALLED_ANYHOW: Uses = Uses::CALLED.and(Uses::CALLED_ON).and(Uses::CALLED_ON_OTHER);
 
-struct Survey<'t> {
+struct Survey<'t, Watch> {
     text: &'t str,
     found: FxHashMap<Word, Uses>,
+    watch: Watch,
 }
 
 pub fn words_in(text: &str, kind: Kind) -> Words {
+    survey(text, kind, |_, _, _| ())
+}
+
+/// The words of a text. `watch` is shown each use of each, with its place.
+pub fn survey(text: &str, kind: Kind, watch: impl FnMut(Word, Uses, Range<usize>)) -> Words {
     let found = FxHashMap::with_capacity_and_hasher((text.len() / 24).min(896), Default::default());
-    let (mut survey, bytes) = (Survey { text, found }, text.as_bytes());
+    let (mut survey, bytes) = (Survey { text, found, watch }, text.as_bytes());
     match (kind.language(), kind) {
         (Some(language), _) => survey.code(language),
         (_, Kind::Data(Format::Json)) => survey.note(0..text.len(), |name| in_json(&bytes[name.end..])),
@@ -31,10 +37,15 @@ pub fn words_in(text: &str, kind: Kind) -> Words {
     survey.found.into()
 }
 
-impl Survey<'_> {
+impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
     fn note(&mut self, stretch: Range<usize>, uses_of: impl Fn(Range<usize>) -> Uses) {
-        let stretch = self.text.floor_char_boundary(stretch.start)..self.text.floor_char_boundary(stretch.end);
-        words::each_word(&self.text[stretch], |word, name| *self.found.entry(word).or_default() |= uses_of(name));
+        let (start, end) = (self.text.floor_char_boundary(stretch.start), self.text.floor_char_boundary(stretch.end));
+        words::each_word(&self.text[start..end], |word, name| {
+            let name = start + name.start..start + name.end;
+            let uses = uses_of(name.clone());
+            *self.found.entry(word).or_default() |= uses;
+            (self.watch)(word, uses, name);
+        });
     }
 
     fn code(&mut self, language: Language) {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::read::{self, Problem};
-use super::{sieve, skips};
+use super::sieve::{self, Start};
+use super::skips;
 use crate::catalog::models::{Models, Setting};
 use crate::source::Source;
 use crate::source::words::{self, Uses, Word, Words};
-use crate::syntax::{Kind, Language, Module, embedded, formats, imports, uses};
+use crate::syntax::{COMMENT_MARKER, Kind, Language, Module, Part, embedded, formats, imports};
 
 pub struct File {
     pub path: String,
@@ -23,6 +24,8 @@ pub struct File {
     /// What the survey found wrong with it.
     pub problem: Option<Problem>,
     pub(super) is_minified: bool,
+    /// In order of part.
+    pub(super) starts: Vec<Start>,
     /// One on each line.
     imports: Box<str>,
     disk: PathBuf,
@@ -41,6 +44,7 @@ impl File {
             may_have_wildcard: false,
             problem: None,
             is_minified: false,
+            starts: Vec::new(),
             imports: Box::default(),
             disk,
             buffer,
@@ -56,6 +60,7 @@ impl File {
     pub(super) fn survey(&mut self, models: &Models, is_named: bool) {
         if self.kind == Kind::Text {
             self.is_anchored = sieve::is_named_system_prompt(&self.path);
+            self.starts.extend(self.is_anchored.then_some(Start { part: 0, names_system: false }));
             return;
         }
         let source = match self.decoded() {
@@ -81,14 +86,14 @@ impl File {
             }
             None => &source.text,
         };
-        self.words = uses::words_in(text, self.kind);
+        (self.words, self.starts) = sieve::sift(models, self.kind, &source, text);
         self.imports = self
             .kind
             .language()
             .map(|language| imports::written_in(language, text).join("\n").into())
             .unwrap_or_default();
         self.may_have_wildcard = self.kind.language().is_some_and(|language| language.may_have_wildcard(text));
-        self.is_anchored = sieve::admits_file(models, self.kind, &source, text, &self.words);
+        self.is_anchored = !self.starts.is_empty() || self.words.contains(&Word::of(COMMENT_MARKER));
     }
 
     fn decoded(&self) -> Result<(Arc<Source>, Option<Problem>), Problem> {
@@ -116,6 +121,11 @@ impl File {
     /// Whether the file, if it cannot be read, may be hiding a prompt. Most config and data cannot.
     pub fn may_hold_prompt(&self) -> bool {
         self.is_anchored || self.kind.language().is_some() || formats::named_like_prompt_file(&self.path)
+    }
+
+    /// Whether the text of a part speaks of the system role, whatever a parser makes of it.
+    pub fn names_system_in(&self, part: Part) -> bool {
+        self.starts.binary_search_by_key(&part, |start| start.part).is_ok_and(|at| self.starts[at].names_system)
     }
 
     /// Whether its code may define a method of this name, or write to such a field.

@@ -128,6 +128,10 @@ impl imports::Project for Workspace {
         by_name.get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
+    fn is_installed(&self, folder: &str) -> bool {
+        self.installed.contains(folder)
+    }
+
     fn files_in(&self, folder: &str) -> Vec<String> {
         let paths = self.under(folder).map(|id| &self.file(id).path);
         paths.filter(|path| paths::folder_of(path) == folder).cloned().collect()

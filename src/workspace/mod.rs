@@ -19,6 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::catalog::models::Models;
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::source::words::Word;
 use crate::source::{Source, paths};
 use crate::syntax::{Kind, Part};
 use walk::Found;
@@ -50,6 +51,8 @@ pub struct Request {
     pub buffers: Vec<(String, Vec<u8>)>,
     /// The buffers are the whole project, as for a git revision. The disk is not walked.
     pub buffers_only: bool,
+    /// With `buffers_only`, further files of the project, which are read from disk.
+    pub listed: Vec<String>,
     /// Parse every file. It changes no result, which the tests check.
     pub no_sieve: bool,
     pub progress: Arc<Progress>,
@@ -75,6 +78,8 @@ pub struct Workspace {
     pub packages: packages::Packages,
     /// The code that can bear on the named paths, if they are all files of code.
     relevant: Option<FileSet>,
+    /// The folders that packages have been installed into.
+    installed: FxHashSet<String>,
     ids: FxHashMap<String, FileId>,
     index: index::WordIndex,
     everywhere: FileSet,
@@ -92,9 +97,11 @@ impl Workspace {
         let models = models.map_err(|cause| Error(format!("invalid config: {cause}")))?;
         let mut buffers: FxHashMap<String, Vec<u8>> = std::mem::take(&mut request.buffers).into_iter().collect();
         let (mut files, mut skipped, mut unreadable_folders) = (Vec::new(), Vec::new(), Vec::new());
+        let mut installed = FxHashSet::default();
         for found in found? {
             match found {
                 Found::File { path, disk, kind } => files.push(File::new(buffers.remove(&path), path, disk, kind)),
+                Found::Installed(folder) => _ = installed.insert(folder),
                 Found::Skipped(entry) => skipped.push(entry),
                 Found::Unreadable { path, cause } => unreadable_folders.push((path, Problem::unreadable(cause))),
             }
@@ -109,6 +116,7 @@ impl Workspace {
             skipped,
             unreadable_folders,
             targets,
+            installed,
             packages: Default::default(),
             relevant: None,
             ids: FxHashMap::default(),
@@ -201,11 +209,22 @@ impl Workspace {
         let file = self.file(id);
         let is_unrelated =
             file.kind.language().is_some() && self.relevant.as_ref().is_some_and(|files| !files.contains(id));
-        let is_admitted = (file.is_anchored && !is_unrelated) || (self.request.no_sieve && file.kind != Kind::Text);
-        match is_admitted.then(|| file.module().ok()).flatten() {
-            Some(module) if self.request.no_sieve => module.parts().collect(),
-            Some(module) => sieve::admitted_parts(&self.models, module, file.setting()),
-            None => Vec::new(),
+        let is_unsieved = self.request.no_sieve && file.kind != Kind::Text;
+        let is_admitted = is_unsieved || (!file.starts.is_empty() && !is_unrelated);
+        let Some(module) = is_admitted.then(|| file.module().ok()).flatten() else { return Vec::new() };
+        if is_unsieved {
+            return module.parts().collect();
         }
+        // A function may call an anchor by the other name that an import gave it.
+        let renamed = module
+            .top
+            .renames
+            .iter()
+            .filter(|(_, name)| file.starts[0].part == 0 && self.models.is_anchor(Word::of(name)));
+        let mut parts: Vec<Part> = renamed.flat_map(|(alias, _)| module.parts_with(alias)).collect();
+        parts.extend(file.starts.iter().map(|start| start.part));
+        parts.sort_unstable();
+        parts.dedup();
+        parts
     }
 }

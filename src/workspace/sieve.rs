@@ -2,33 +2,143 @@
 //!
 //! Each test here is implied by a match on the IR, so the sieve never changes a result.
 
+use std::cell::LazyCell;
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::catalog::models::{Models, Setting};
-use crate::catalog::names::NAMES;
-use crate::source::words::{Word, Words};
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use crate::catalog::models::{Entry, Models, Role, Setting, Step};
+use crate::catalog::names::{Mention, NAMES, Quoted};
+use crate::source::words::{self, Uses, Word, Words};
 use crate::source::{Source, paths};
 use crate::syntax::data::Format;
-use crate::syntax::{COMMENT_MARKER, Kind, Module, Part, formats};
+use crate::syntax::receivers::{self, Receiver};
+use crate::syntax::{self, Kind, Language, Part, formats, uses};
 
-/// `text` is the file's code, which for a notebook or a page is not all of it.
-pub fn admits_file(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, words: &Words) -> bool {
-    if words.contains(&Word::of(COMMENT_MARKER)) {
-        return true;
-    }
-    match kind {
-        Kind::Code(language) | Kind::Embedded(language) => {
-            names_system(text, words)
-                || !models.anchors_in(text, Setting { family: language.family(), words }).is_empty()
+/// How far a pattern that takes an object apart may lie from the object's name.
+const PATTERN_BYTES: usize = 400;
+
+/// A part of a file that an analysis may start in.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub part: Part,
+    /// It speaks of the system role, rather than only calling something that the catalog knows.
+    pub names_system: bool,
+}
+
+enum Cause<'m> {
+    Mention(Mention),
+    Anchor(&'m Entry),
+}
+
+/// The words of a file, and where an analysis may start in it. `text` is the file's code, which for
+/// a notebook or a page is not all of it.
+pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str) -> (Words, Vec<Start>) {
+    let Some(language) = kind.language() else {
+        let quoted = if kind == Kind::Data(Format::Json) { Quoted::Json } else { Quoted::Optionally };
+        let names_system = !NAMES.is_in_docs(&source.path) && NAMES.mentions_of_system(text, quoted).next().is_some();
+        let is_admitted = names_system
+            || kind == Kind::PromptFile
+            || is_named_system_prompt(&source.path)
+            || formats::Kind::of(source).is_some();
+        return (
+            uses::words_in(text, kind),
+            is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect(),
+        );
+    };
+    let mut sightings = Vec::new();
+    let words = uses::survey(text, kind, |word, uses, name| {
+        sightings.extend(models.anchors_at(word, uses).map(|entry| (name.clone(), entry)));
+    });
+    let causes = causes(models, language, text, &words, sightings);
+    let starts = if causes.is_empty() { Vec::new() } else { starts(kind, language, text, &words, causes) };
+    (words, starts)
+}
+
+fn causes<'m>(
+    models: &Models,
+    language: Language,
+    text: &str,
+    words: &Words,
+    sightings: Vec<(Range<usize>, &'m Entry)>,
+) -> Vec<(usize, Cause<'m>)> {
+    let prose = LazyCell::new(|| receivers::prose_in(language, text));
+    let is_code =
+        |at: usize| prose.get(prose.partition_point(|prose| prose.end <= at)).is_none_or(|prose| prose.start > at);
+    let folded = LazyCell::new(|| folded_without(text, &prose));
+    let (mut fits, mut pieces) = (FxHashMap::default(), FxHashMap::default());
+    let mut fits_file = |entry: &Entry| {
+        let has_piece = |piece: &str| {
+            *pieces.entry(Word::of(piece)).or_insert_with(|| memmem::find(&folded, piece.as_bytes()).is_some())
+        };
+        let setting = Setting { family: language.family(), words };
+        *fits.entry(std::ptr::from_ref(entry)).or_insert_with(|| models.may_match_in(entry, setting, has_piece))
+    };
+    let reader = receivers::Reader::new(language, text);
+    let anchors = sightings.into_iter().filter(|(name, entry)| {
+        fits_file(entry) && has_receiver(entry, &reader, name.clone(), words) && is_code(name.start)
+    });
+    let mentions = NAMES.mentions_of_system(text, Quoted::Code).filter(|&(at, _)| is_code(at));
+    let mentions = mentions.map(|(at, mention)| (at, Cause::Mention(mention)));
+    anchors.map(|(name, entry)| (name.start, Cause::Anchor(entry))).chain(mentions).collect()
+}
+
+/// Whether what stands before a name may be what the entry's pattern has there.
+fn has_receiver(entry: &Entry, reader: &receivers::Reader, name: Range<usize>, words: &Words) -> bool {
+    let (Some(wanted), text) = (entry.receivers(), reader.text) else { return true };
+    let is_wanted = |name: &str| wanted.iter().any(|glob| glob.matches(&Step::new(name)));
+    match reader.receiver_before(name.start) {
+        Receiver::Named(receiver) => is_wanted(receiver),
+        Receiver::Unknown => true,
+        Receiver::None if reader.language.lists_imports() => words.has(Word::of(&text[name]), Uses::IMPORTED),
+        Receiver::None if entry.role == Role::OutputField => {
+            let start = text.floor_char_boundary(name.start.saturating_sub(PATTERN_BYTES));
+            let (around, mut is_near) = (&text[start..text.floor_char_boundary(name.end + PATTERN_BYTES)], false);
+            words::each_word(around, |_, other| is_near |= is_wanted(&around[other]));
+            is_near
         }
-        Kind::Data(format) => {
-            (!NAMES.is_in_docs(&source.path) && NAMES.may_name_system(text, format == Format::Json))
-                || is_named_system_prompt(&source.path)
-                || formats::read(source).is_some()
-        }
-        Kind::PromptFile => true,
-        Kind::Text => is_named_system_prompt(&source.path),
+        Receiver::None => true,
     }
+}
+
+fn starts(kind: Kind, language: Language, text: &str, words: &Words, mut causes: Vec<(usize, Cause)>) -> Vec<Start> {
+    let deferred = if kind == Kind::Code(language) { syntax::deferred_in(language, text) } else { Vec::new() };
+    let part_of = |(at, _): &(usize, Cause)| syntax::part_at(&deferred, *at);
+    causes.sort_by_key(part_of);
+    let start = |causes: &[(usize, Cause)]| {
+        let part = part_of(&causes[0]);
+        let own = LazyCell::new(|| {
+            Some(uses::words_in(&text[deferred.get((part as usize).checked_sub(1)?)?.span.range()], kind))
+        });
+        let holds = |(_, cause): &(usize, Cause)| match cause {
+            Cause::Mention(Mention::Name) => true,
+            Cause::Mention(Mention::Key) => {
+                NAMES.request_keys.words().iter().any(|key| own.as_ref().unwrap_or(words).contains(key))
+            }
+            Cause::Anchor(entry) => {
+                entry.has_keywords(&Words::default()) || entry.has_keywords(own.as_ref().unwrap_or(words))
+            }
+        };
+        let names_system = causes.iter().any(|(_, cause)| matches!(cause, Cause::Mention(Mention::Name)));
+        (names_system || causes.iter().any(holds)).then_some(Start { part, names_system })
+    };
+    causes.chunk_by(|left, right| part_of(left) == part_of(right)).filter_map(start).collect()
+}
+
+/// The code in lower case and with no underscores, as the catalog's names are compared.
+fn folded_without(text: &str, prose: &[Range<usize>]) -> Vec<u8> {
+    let (mut bytes, mut length, mut start) = (vec![0; text.len()], 0, 0);
+    for skipped in prose.iter().chain([&(text.len()..text.len())]) {
+        for byte in &text.as_bytes()[start..skipped.start] {
+            bytes[length] = byte.to_ascii_lowercase();
+            length += usize::from(*byte != b'_');
+        }
+        start = skipped.end;
+    }
+    bytes.truncate(length);
+    bytes
 }
 
 /// Whether the name of a file, or of its folders, says that the whole file is a system prompt.
@@ -40,26 +150,4 @@ pub fn is_named_system_prompt(path: &str) -> bool {
         || (in_prompt_folder
             && NAMES.says_system_prompt(&format!("{}_{}_prompt", paths::name_of(folder), paths::stem_of(path))));
     says_so && !NAMES.is_in_docs(path)
-}
-
-fn names_system(text: &str, words: &Words) -> bool {
-    NAMES.may_name_system(text, true) || NAMES.may_have_system_key(text, words)
-}
-
-pub fn admitted_parts(models: &Models, module: &Module, setting: Setting) -> Vec<Part> {
-    if module.deferred.is_empty() {
-        return vec![0];
-    }
-    let text = &module.source.text;
-    let anchors = models.anchors_in(text, setting);
-    // A function may call an anchor by the other name that an import gave it.
-    let renamed: Vec<(Word, Word)> =
-        module.top.renames.iter().map(|(alias, name)| (Word::of(alias), Word::of(name))).collect();
-    let admits = |&part: &Part| {
-        let Some(words) = module.words_of(part) else { return true };
-        words.contains(&Word::of(COMMENT_MARKER))
-            || anchors.iter().any(|anchor| anchor.may_match_among(words, &renamed))
-            || names_system(&text[module.deferred[part as usize - 1].span.range()], words)
-    };
-    module.parts().filter(admits).collect()
 }

@@ -18,11 +18,22 @@ use crate::source::paths;
 use crate::syntax::Kind;
 
 pub const IGNORE_FILE: &str = ".gitignore";
+/// A larger file ignores nothing, since its patterns could take gigabytes.
+const MAX_IGNORE_BYTES: usize = 256 << 10;
 
 pub enum Found {
-    File { path: String, disk: PathBuf, kind: Kind },
+    File {
+        path: String,
+        disk: PathBuf,
+        kind: Kind,
+    },
+    /// A folder that holds an unpacked release beside its metadata.
+    Installed(String),
     Skipped(Skipped),
-    Unreadable { path: String, cause: String },
+    Unreadable {
+        path: String,
+        cause: String,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +67,7 @@ pub fn walk(request: &Request, targets: &FxHashSet<String>) -> Result<Vec<Found>
         excluded.add_line(None, pattern).map_err(invalid)?;
     }
     let mut buffered: FxHashMap<&str, BTreeMap<&str, Type>> = FxHashMap::default();
-    for (path, _) in &request.buffers {
+    for path in request.buffers.iter().map(|(path, _)| path).chain(&request.listed) {
         let folders =
             paths::folders_above(path).filter(|folder| !folder.is_empty()).map(|folder| (folder, Type::Folder));
         for (entry, kind) in folders.chain([(path.as_str(), Type::File)]) {
@@ -88,6 +99,8 @@ impl Walk<'_> {
         };
         let (folders, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(_, _, kind)| *kind == Type::Folder);
         let mut found: Vec<Found> = files.into_iter().flat_map(visit).collect();
+        let is_installed = folders.iter().any(|(name, ..)| name.ends_with(".dist-info"));
+        found.extend(is_installed.then(|| Found::Installed(path.to_owned())));
         found.par_extend(folders.into_par_iter().flat_map_iter(visit));
         found
     }
@@ -119,6 +132,7 @@ impl Walk<'_> {
         let path = paths::join(folder, IGNORE_FILE).unwrap_or_default();
         let buffer = self.request.buffers.iter().find(|(buffered, _)| *buffered == path);
         let bytes = buffer.map_or_else(|| read::bytes(&disk.join(IGNORE_FILE)), |(_, bytes)| Ok(bytes.clone()));
+        let bytes = bytes.ok().filter(|bytes| bytes.len() <= MAX_IGNORE_BYTES);
         let mut builder = GitignoreBuilder::new(disk);
         // Git passes over a line that is no valid pattern, and so do we.
         read::decode(&bytes.unwrap_or_default()).0.lines().for_each(|line| _ = builder.add_line(None, line));

@@ -2,8 +2,6 @@
 
 mod pattern;
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -255,39 +253,26 @@ impl Models {
             .collect()
     }
 
-    /// The entries that start an analysis and whose every name is in the file.
-    pub fn anchors_in<'a>(&'a self, text: &str, setting: Setting) -> Vec<&'a Entry> {
-        let folded = OnceCell::new();
-        let is_present = |name: &Glob| {
-            if name.is_exact() {
-                return setting.words.contains(&name.word);
-            }
-            let folded = folded.get_or_init(|| {
-                let (mut bytes, mut length) = (vec![0; text.len()], 0);
-                for byte in text.bytes() {
-                    bytes[length] = byte.to_ascii_lowercase();
-                    length += usize::from(byte != b'_');
-                }
-                bytes.truncate(length);
-                bytes
-            });
-            memchr::memmem::find(folded, name.folded.as_bytes()).is_some()
-        };
-        let mut found: Vec<usize> = Vec::new();
-        for (word, uses) in setting.words.iter() {
-            let anchors = self.anchors.get(&word).into_iter().flatten();
-            found.extend(anchors.filter(|&&(needed, _)| uses.include(needed)).map(|&(_, index)| index));
-        }
-        found.sort_unstable();
-        found.dedup();
-        let entries = found.into_iter().map(|index| &self.entries[index]);
-        let entries = entries.filter(|entry| self.applies(entry, setting) && entry.has_keywords(setting.words));
-        let has_names = |entry: &&Entry, exact: bool| {
-            let mut segments =
-                entry.pattern.segments.iter().filter(|segment| segment.names.iter().all(Glob::is_exact) == exact);
-            segments.all(|segment| segment.names.iter().any(is_present))
-        };
-        entries.filter(|entry| has_names(entry, true) && has_names(entry, false)).collect()
+    /// The entries that start an analysis and that end in this word, so used.
+    pub fn anchors_at(&self, word: Word, uses: Uses) -> impl Iterator<Item = &Entry> {
+        let anchors = self.anchors.get(&word).into_iter().flatten();
+        anchors.filter(move |&&(needed, _)| uses.include(needed)).map(|&(_, index)| &self.entries[index])
+    }
+
+    pub fn is_anchor(&self, word: Word) -> bool {
+        self.anchors.contains_key(&word)
+    }
+
+    /// Whether a file has all that an entry needs. `has_piece` looks for part of a name.
+    pub fn may_match_in(&self, entry: &Entry, setting: Setting, mut has_piece: impl FnMut(&str) -> bool) -> bool {
+        let uses = if matches!(entry.role, Role::ToolMethod) { Uses::BASE_CLASS } else { Uses::ANY };
+        let mut before_last = entry.pattern.segments.iter().rev().skip(1);
+        self.applies(entry, setting)
+            && entry.has_keywords(setting.words)
+            && before_last.all(|segment| {
+                segment.names.iter().any(|name| name.is_exact() && setting.words.has(name.word, uses))
+                    || segment.names.iter().any(|name| !name.is_exact() && has_piece(&name.folded))
+            })
     }
 }
 
@@ -298,11 +283,10 @@ impl Entry {
         is_named_outright && self.role >= Role::Code
     }
 
-    /// Whether a call could match in text with these words, given that the file has all its names.
-    /// Each of the `aliases` comes with the name that it stands for.
-    pub fn may_match_among(&self, words: &Words, aliases: &[(Word, Word)]) -> bool {
-        let has_alias = |word: Word| aliases.iter().any(|(alias, name)| *name == word && words.contains(alias));
-        self.last_words().any(|word| words.has(word, self.last_use()) || has_alias(word)) && self.has_keywords(words)
+    /// The names of which one stands right before the last, unless there may be others between.
+    pub fn receivers(&self) -> Option<&[Glob]> {
+        let segment = self.pattern.segments.iter().rev().nth(1)?;
+        (!segment.gap && self.role != Role::ToolMethod).then_some(&segment.names[..])
     }
 
     /// Whether only a method call fits: a wildcard stands for an object, never for a module.
@@ -321,13 +305,16 @@ impl Entry {
     /// How the text must use the pattern's last name.
     fn last_use(&self) -> Uses {
         match self.role {
-            Role::OutputField | Role::SystemDoc | Role::ToolMethod => Uses::ANY,
+            Role::OutputField => Uses::ANY,
+            Role::SystemDoc => Uses::BASE_CLASS,
+            Role::ToolMethod => Uses::DEFINED,
             _ if self.needs_receiver() => Uses::CALLED_ON,
             _ => Uses::CALLED,
         }
     }
 
-    fn has_keywords(&self, words: &Words) -> bool {
+    /// Whether text with these words may pass the arguments that the pattern names.
+    pub fn has_keywords(&self, words: &Words) -> bool {
         let is_present = |arg: &Arg| match arg {
             Arg::Keyword(keys) => keys.iter().all(|key| words.contains(key)),
             _ => true,

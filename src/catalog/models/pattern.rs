@@ -19,7 +19,7 @@ pub struct Pattern {
 pub struct Segment {
     pub names: Vec<Glob>,
     /// Other names may stand between this segment and the next.
-    gap: bool,
+    pub gap: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl Glob {
         !self.open_start && !self.open_end
     }
 
-    fn matches(&self, name: &Step) -> bool {
+    pub fn matches(&self, name: &Step) -> bool {
         match (self.open_start, self.open_end) {
             (false, false) => self.word == name.word,
             (true, false) => name.folded().ends_with(&self.folded),

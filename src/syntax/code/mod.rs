@@ -15,16 +15,21 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{ParseOptions, Parser, Tree};
 
-use super::{Language, data};
+use super::{Language, Part, data};
 use crate::ir::{Builder, Expr, Name, Unit};
 use crate::source::{Literal, Source, Span};
 use lower::Lower;
 
-pub(super) use python::{HANDING_CALLS, writes as python_writes};
+pub(super) use python::{HANDING_CALLS, prose as python_prose, writes as python_writes};
 
 /// How often the parser may report progress for each kilobyte. Real code needs under 20; text that
 /// is no code at all can keep error recovery busy for minutes.
 const PROGRESS_REPORTS_PER_KB: usize = 200;
+/// About three million tokens, whose tree takes 600 MB.
+const MAX_PROGRESS_REPORTS: usize = 30_000;
+/// A grammar's scanner may look far ahead again and again, and reports no progress while it does.
+const MAX_REREADS: usize = 200;
+const CHUNK_BYTES: usize = 4096;
 
 /// A function that is left out of its file's unit, to be lowered only if it is needed.
 #[derive(Debug)]
@@ -33,15 +38,29 @@ pub struct Deferred {
     pub class: Option<Name>,
     pub is_constructor: bool,
     pub span: Span,
+    /// Its indentation, if it is the first thing in its class.
+    opens_class: Option<Span>,
+}
+
+/// The functions of a file that can be lowered on their own, in order.
+pub fn deferred_in(language: Language, text: &str) -> Vec<Deferred> {
+    if language == Language::Python { python::functions(text) } else { Vec::new() }
+}
+
+/// Which unit of a file a byte lies in.
+pub fn part_at(deferred: &[Deferred], offset: usize) -> Part {
+    let index = deferred.partition_point(|function| function.span.range().end <= offset);
+    let is_inside = deferred.get(index).is_some_and(|function| function.span.range().start <= offset);
+    if is_inside { index as Part + 1 } else { 0 }
 }
 
 /// Lowers a file, apart from the functions that can wait. `None` if the parser gives up on it.
 pub fn lower_file(language: Language, text: &str) -> Option<(Unit, Vec<Deferred>)> {
-    if language != Language::Python {
-        return Some((lower_pieces(language, text, &[], None)?, Vec::new()));
+    let deferred = deferred_in(language, text);
+    if deferred.is_empty() {
+        return Some((lower_pieces(language, text, &[], None)?, deferred));
     }
-    let (rest, deferred) = python::outline(text);
-    Some((lower_mapped(language, &rest, &[], None)?, deferred))
+    Some((lower_mapped(language, &python::without(text, &deferred), &[], None)?, deferred))
 }
 
 /// Lowers a function that [`lower_file`] left out. It is the unit's first function.
@@ -59,7 +78,7 @@ pub fn lower_mapped(language: Language, code: &Literal, cells: &[Span], class: O
 
 /// Where each statement or operand starts that holds the byte at `offset`.
 pub fn statements_around(language: Language, text: &str, offset: u32) -> Vec<u32> {
-    let tree = parse(&grammar_and_lowering(language).0, text);
+    let tree = parse(language, text);
     tree.map(|tree| statements::around(tree.root_node(), offset as usize)).unwrap_or_default()
 }
 
@@ -77,7 +96,7 @@ fn grammar_and_lowering(language: Language) -> (tree_sitter::Language, lower::Lo
 }
 
 fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&str>) -> Option<Unit> {
-    let (grammar, lowering) = grammar_and_lowering(language);
+    let lowering = grammar_and_lowering(language).1;
     let mut builder = Builder::default();
     if let Some(class) = class {
         builder.begin_class(class);
@@ -85,7 +104,7 @@ fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&s
     let whole = [Span::from(0..text.len())];
     for piece in if cells.is_empty() { &whole } else { cells } {
         let code = &text[piece.range()];
-        let tree = parse(&grammar, code)?;
+        let tree = parse(language, code)?;
         let mut lower = Lower::new(&mut builder, code, piece.start as usize, lowering);
         lower.in_class_body = class.is_some();
         lower.lower(tree.root_node());
@@ -115,19 +134,29 @@ fn lower_request_bodies(builder: &mut Builder) {
     }
 }
 
-fn parse(grammar: &tree_sitter::Language, code: &str) -> Option<Tree> {
+fn parse(language: Language, code: &str) -> Option<Tree> {
     thread_local! {
         static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
     }
-    let mut reports_left = (code.len() / 1024 + 8) * PROGRESS_REPORTS_PER_KB;
+    if language == Language::Python && python::nests_too_deeply(code) {
+        return None;
+    }
+    let mut reports_left = ((code.len() / 1024 + 8) * PROGRESS_REPORTS_PER_KB).min(MAX_PROGRESS_REPORTS);
+    let mut chunks_left = (code.len() / CHUNK_BYTES + 100) * MAX_REREADS;
+    let mut read = |at: usize, _| {
+        chunks_left = chunks_left.saturating_sub(1);
+        let rest = code.as_bytes().get(at..).filter(|_| chunks_left > 0).unwrap_or_default();
+        &rest[..rest.len().min(CHUNK_BYTES)]
+    };
     let mut on_progress = |_: &tree_sitter::ParseState| {
         reports_left = reports_left.saturating_sub(1);
         if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    PARSER.with_borrow_mut(|parser| {
+    let tree = PARSER.with_borrow_mut(|parser| {
         // This also resets a parse that was given up.
-        parser.set_language(grammar).ok()?;
+        parser.set_language(&grammar_and_lowering(language).0).ok()?;
         let options = ParseOptions::new().progress_callback(&mut on_progress);
-        parser.parse_with_options(&mut |at, _| code.as_bytes().get(at..).unwrap_or_default(), None, Some(options))
-    })
+        parser.parse_with_options(&mut read, None, Some(options))
+    });
+    tree.filter(|_| chunks_left > 0)
 }

@@ -14,6 +14,8 @@ pub trait Project {
     /// Folders, and files without their extension, whose last name is `name` in any letter case.
     fn named(&self, name: &str) -> &[String];
     fn files_in(&self, folder: &str) -> Vec<String>;
+    /// Whether the folder holds releases as an installer unpacks them.
+    fn is_installed(&self, folder: &str) -> bool;
     fn document(&self, path: &str) -> Option<&Unit>;
     /// The documents of this file name that have the word in them, nearest first.
     fn documents_with(&self, name: &str, word: &str, from: &str) -> Vec<&str>;
@@ -74,10 +76,12 @@ fn python(project: &dyn Project, from: &str, module: &str) -> Option<String> {
     if let Some(up) = (module.len() - name.len()).checked_sub(1) {
         return file_at(project, &join(folders_above(from).nth(up)?, &tail)?, ENDINGS);
     }
-    // The search path may hold any folder that is no package, or that holds the importing file.
+    // The search path may hold any folder that is no package, or that holds the importing file. A
+    // release that is unpacked elsewhere is a dependency, like any that lies outside the project.
     let on_search_path = |base: &&str| {
         let folder = base[..base.len() - tail.len()].trim_end_matches('/');
-        paths::is_within(from, folder) || file_at(project, folder, &["/__init__.py"]).is_none()
+        paths::is_within(from, folder)
+            || (!project.is_installed(folder) && file_at(project, folder, &["/__init__.py"]).is_none())
     };
     let bases = ending_with(project, from, &tail).into_iter().filter(on_search_path);
     bases.filter_map(|base| file_at(project, base, ENDINGS)).find(|path| path != from)
@@ -199,11 +203,27 @@ fn rust(project: &dyn Project, from: &str, module: &str) -> Option<String> {
         "super" => vec![folder_of(own).to_owned()],
         _ => {
             let package = package_folder(project, from, "Cargo.toml", &["package", "name"], first);
+            let package =
+                package.filter(|folder| paths::is_within(from, folder) || !is_from_registry(project, from, first));
             [join(own, first), package.and_then(|folder| join(&folder, "src"))].into_iter().flatten().collect()
         }
     };
     let rest = rest.replace("super", "..").replace("::", "/");
     starts.iter().find_map(|start| file_at(project, &join(start, &rest)?, ENDINGS))
+}
+
+/// Whether the nearest manifest takes a crate by its version alone, whatever copy of it the project holds.
+fn is_from_registry(project: &dyn Project, from: &str, name: &str) -> bool {
+    let manifests = || folders_above(from).filter_map(|folder| project.document(&join(folder, "Cargo.toml")?));
+    let is_patched = manifests().any(|manifest| value_at(manifest, &["patch"]).is_some());
+    manifests().next().filter(|_| !is_patched).is_some_and(|manifest| {
+        let dependency =
+            [name, &name.replace('_', "-")].iter().find_map(|name| value_at(manifest, &["dependencies", name]));
+        let is_local = |id: Id| {
+            manifest[id].entries().iter().any(|entry| matches!(entry.key.as_deref(), Some("path" | "workspace")))
+        };
+        dependency.is_some_and(|id| !is_local(id))
+    })
 }
 
 fn go(project: &dyn Project, from: &str, module: &str) -> Vec<String> {

@@ -9,7 +9,7 @@ use super::lower::{Lower, Methods, all_in, child_of_kind, children, children_of}
 use super::strings::{Backslashes, Quoting};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
 
-pub use outline::outline;
+pub use outline::{functions, nests_too_deeply, prose, without};
 pub use writes::writes;
 
 const METHODS: Methods =
@@ -315,7 +315,7 @@ fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
             let value = l.part(node, "body");
             l.add_result(value);
         } else {
-            l.function().doc = body(l, node);
+            body(l, node);
         }
     });
     let function = l.end_function();

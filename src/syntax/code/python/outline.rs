@@ -1,12 +1,35 @@
 //! Finds a file's functions and methods by indentation alone, many times faster than parsing it.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
 use super::super::Deferred;
 use crate::source::Literal;
 use crate::source::indent_of;
 
-/// The file without its functions and methods, and where those are.
-pub fn outline(text: &str) -> (Literal, Vec<Deferred>) {
-    let mut rest = Literal::default();
+/// The grammar's scanner aborts the program at about 500 levels of indentation.
+const MAX_INDENTS: usize = 380;
+/// A shorter string may be a label or a key.
+const MIN_DESCRIPTION_BYTES: usize = 100;
+
+/// The text without these functions.
+pub fn without(text: &str, functions: &[Deferred]) -> Literal {
+    let (mut rest, mut kept) = (Literal::default(), 0);
+    for function in functions {
+        let Range { start, end } = function.span.range();
+        rest.push_verbatim(&text[kept..start], kept);
+        if let Some(indent) = function.opens_class {
+            rest.push_decoded(&format!("{}pass\n", &text[indent.range()]), start..start);
+        }
+        kept = end;
+    }
+    rest.push_verbatim(&text[kept..], kept);
+    rest
+}
+
+/// The file's functions, and the methods of its classes.
+pub fn functions(text: &str) -> Vec<Deferred> {
     let mut deferred: Vec<Deferred> = Vec::new();
     let mut kept = 0;
     // The class at the margin that we are in, with the indentation of its body once that is seen.
@@ -30,10 +53,6 @@ pub fn outline(text: &str) -> (Literal, Vec<Deferred>) {
         while lines.next_if(|&(_, inner)| inner > indent).is_some() {}
         let end = before_comments(text, start, lines.peek().map_or(text.len(), |&(next, _)| next));
         let start = before_comments(text, kept, start);
-        rest.push_verbatim(&text[kept..start], kept);
-        if first_in_class {
-            rest.push_decoded(&format!("{}pass\n", &text[line_start(text, line)..][..indent]), start..start);
-        }
         kept = end;
         let class = class.filter(|_| indent > 0).map(|(class, _)| class.into());
         deferred.push(Deferred {
@@ -41,10 +60,40 @@ pub fn outline(text: &str) -> (Literal, Vec<Deferred>) {
             class,
             is_constructor: name == "__init__",
             span: (start..end).into(),
+            opens_class: first_in_class.then(|| line_start(text, line)).map(|at| (at..at + indent).into()),
         });
     }
-    rest.push_verbatim(&text[kept..], kept);
-    (rest, deferred)
+    deferred
+}
+
+pub fn nests_too_deeply(text: &str) -> bool {
+    let width = |line: &str| line[..indent_of(line)].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum();
+    text.len() > MAX_INDENTS * MAX_INDENTS / 16
+        && text.lines().map(width).collect::<FxHashSet<usize>>().len() > MAX_INDENTS
+}
+
+/// Comments, and long strings that start with a word and have no placeholders, as docstrings do.
+pub fn prose(text: &str) -> Vec<Range<usize>> {
+    let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
+    while let Some(start) =
+        bytes.get(at..).and_then(|rest| memchr::memchr3(b'#', b'"', b'\'', rest)).map(|skipped| at + skipped)
+    {
+        at = match bytes[start] {
+            b'#' => memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length),
+            quote => end_of_string(bytes, start + 1, quote),
+        };
+        let is_description = || {
+            let has_prefix = bytes[start.saturating_sub(2)..start].iter().any(|byte| b"fFtT".contains(byte));
+            let opening =
+                bytes[start..at].strip_prefix(&[bytes[start]; 3]).and_then(|inside| inside.trim_ascii_start().first());
+            at - start > MIN_DESCRIPTION_BYTES && !has_prefix && opening.is_some_and(|first| !b"{[<\\".contains(first))
+        };
+        // In a formatted string, what looks like a comment may come after a nested quote.
+        if if bytes[start] == b'#' { !bytes[start..at].contains(&b'{') } else { is_description() } {
+            found.push(start..at);
+        }
+    }
+    found
 }
 
 fn line_start(text: &str, tail: &str) -> usize {

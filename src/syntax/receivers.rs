@@ -1,0 +1,124 @@
+//! What a name is read from, and which stretches of code are only prose, told with no parser.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::{Language, code};
+use crate::source::words;
+
+/// How far back the start of a bracket is looked for.
+const MAX_BRACKET_BYTES: usize = 200;
+
+/// The step before a name on its access path.
+pub enum Receiver<'t> {
+    None,
+    Named(&'t str),
+    Unknown,
+}
+
+pub struct Reader<'t> {
+    pub language: Language,
+    pub text: &'t str,
+    /// The names that follow `as`, or `None` if an import may bind any name to something that has another.
+    aliases: OnceCell<Option<FxHashSet<&'t str>>>,
+}
+
+impl<'t> Reader<'t> {
+    pub fn new(language: Language, text: &'t str) -> Reader<'t> {
+        Reader { language, text, aliases: OnceCell::new() }
+    }
+
+    /// What the name that starts at `at` is a member of.
+    pub fn receiver_before(&self, at: usize) -> Receiver<'t> {
+        let Reader { language, text, .. } = *self;
+        let before = text[..at].trim_end();
+        let as_key = before.strip_suffix(['"', '\'', '`']).and_then(|before| before.trim_end().strip_suffix('['));
+        match as_key.or_else(|| before.strip_suffix('.')).or_else(|| before.strip_suffix("::")) {
+            // A comment may stand between a dot and a name.
+            None if before.len() < at && text[before.len()..at].contains('\n') && language == Language::Go => {
+                Receiver::Unknown
+            }
+            None => Receiver::None,
+            Some(before) => self.last_name(before).map_or(Receiver::Unknown, Receiver::Named),
+        }
+    }
+
+    fn last_name(&self, mut before: &'t str) -> Option<&'t str> {
+        loop {
+            let trimmed = before.trim_end();
+            let may_be_comment = || {
+                let line = trimmed[trimmed.floor_char_boundary(trimmed.len().saturating_sub(MAX_BRACKET_BYTES))..]
+                    .rsplit_once('\n');
+                line.is_none_or(|(_, line)| line.contains(['#', '/']))
+            };
+            if trimmed.len() < before.len() && may_be_comment() {
+                return None;
+            }
+            before = match trimmed.as_bytes() {
+                [.., b'!' | b'?' | b'.'] => &trimmed[..trimmed.len() - 1],
+                [.., b'"' | b'\'', b']'] => {
+                    let key = words::identifier_at(trimmed, trimmed.len() - 2);
+                    return trimmed[..key.start].ends_with(['"', '\'']).then(|| &trimmed[key]);
+                }
+                [.., b')' | b']'] => {
+                    Some(&trimmed[..bracket_start(trimmed)?]).filter(|rest| rest.trim_end().len() == rest.len())?
+                }
+                _ if trimmed.ends_with(".await") => &trimmed[..trimmed.len() - "await".len()],
+                _ => {
+                    let ahead = trimmed.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+                    return match &trimmed[ahead.len()..] {
+                        "" | "await" | "return" | "default" => None,
+                        "this" | "cls" => Some("self"),
+                        name if !ahead.ends_with(['.', ':']) && self.may_be_alias(name) => None,
+                        name => Some(name),
+                    };
+                }
+            };
+        }
+    }
+
+    fn may_be_alias(&self, name: &str) -> bool {
+        let (language, text) = (self.language, self.text);
+        let aliases = self.aliases.get_or_init(|| {
+            let is_free = matches!(language, Language::Go | Language::CSharp)
+                || (language.runs_in_browser() && (text.contains("require(") || text.contains("import(")));
+            let after_as =
+                memchr::memmem::find_iter(text.as_bytes(), " as ").map(|at| &text[words::identifier_at(text, at + 4)]);
+            (!is_free).then(|| after_as.collect())
+        });
+        aliases.as_ref().is_none_or(|aliases| aliases.contains(name))
+    }
+}
+
+/// Where the bracket opens that the text ends by closing, unless a string is in the way.
+fn bracket_start(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, byte) in text.bytes().enumerate().rev().take(MAX_BRACKET_BYTES) {
+        match byte {
+            b')' | b']' => depth += 1,
+            b'(' | b'[' if depth == 1 => return Some(at),
+            b'(' | b'[' => depth -= 1,
+            b'"' | b'\'' | b'`' | b'#' | b'/' => break,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Comments and long descriptions, in order. Where that is in doubt, a stretch counts as code.
+pub fn prose_in(language: Language, text: &str) -> Vec<Range<usize>> {
+    if language == Language::Python {
+        return code::python_prose(text);
+    }
+    // A line that looks like a comment may lie in a string, and close it or hold a placeholder.
+    let marks: &[char] = if language == Language::Rust { &['"'] } else { &['"', '`', '{'] };
+    let mut at = 0;
+    let comment = |line: &str| {
+        at += line.len();
+        (line.trim_start().starts_with("//") && !line.contains(marks) && !line.contains("*/"))
+            .then(|| at - line.len()..at)
+    };
+    text.split_inclusive('\n').filter_map(comment).collect()
+}
