@@ -13,7 +13,7 @@ use super::value::{V, Value};
 use super::variants::FRAGMENT;
 use crate::catalog::models::Arg;
 use crate::catalog::names::NAMES;
-use crate::ir::{Expr, Placeholders};
+use crate::ir::{Expr, Id, Placeholders};
 use crate::prompt::{Part, Prompt, Reading};
 use crate::source::Location;
 use crate::source::words::Word;
@@ -125,7 +125,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The model that the site, or the request that follows it in the same function, names.
     fn model_beside(&mut self, site: Node<'a>) -> Option<String> {
-        let following = site.code.nodes().skip(site.id.0 as usize).take(400);
+        let following = (site.id.0..site.code.unit.nodes.len() as u32).take(400).map(|id| site.at(Id(id)));
         let mut requests =
             following.take_while(|node| node.enclosing().map(Node::key) == site.enclosing().map(Node::key));
         let model = requests.find_map(|node| {

@@ -205,14 +205,16 @@ impl Names {
             let (before, name, after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
             let (is_code, opens_string) = (syntax == Quoted::Code, before.ends_with(['"', '\'', '`']));
             let is_quoted = opens_string && after.starts_with(['"', '\'', '`', '\\']);
-            let value =
-                after.strip_prefix('"').and_then(|after| after.trim_start().strip_prefix(':')).map(str::trim_start);
-            if syntax == Quoted::Json && value.is_some_and(|value| value.starts_with(char::is_alphanumeric)) {
+            if (syntax == Quoted::Json && is_idle_in_json(before, after))
+                || (is_code && is_only_compared(before, after))
+            {
                 return None;
             }
             let is_name = self.says_system_prompt(name)
                 || (name.contains('-') && name.split('-').any(|piece| self.says_system_prompt(piece)))
-                || (self.is_role_constant(name, before.ends_with(['.', ':'])) && !after.starts_with('('))
+                || (self.is_role_constant(name, before.ends_with(['.', ':']))
+                    && !after.starts_with('(')
+                    && !after.starts_with("::"))
                 || (is_code && opens_string && self.continues_label(after))
                 || (is_code && self.ends_in_turn_mark(before))
                 || ((syntax == Quoted::Optionally || is_quoted) && self.is_system_role(name));
@@ -221,6 +223,21 @@ impl Names {
             (is_name.then_some(Mention::Name).or(is_key.then_some(Mention::Key))).map(|mention| (range.start, mention))
         })
     }
+}
+
+/// Whether a name is a word of a sentence, or a key whose value is a number or a truth value.
+fn is_idle_in_json(before: &str, after: &str) -> bool {
+    let value = after.strip_prefix('"').and_then(|after| after.trim_start().strip_prefix(':'));
+    value.is_some_and(|value| value.trim_start().starts_with(char::is_alphanumeric))
+        || before.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_alphabetic))
+        || after.strip_prefix(' ').is_some_and(|after| after.starts_with(char::is_alphabetic))
+}
+
+/// As in `role == "system"` and `case Role.SYSTEM:`.
+fn is_only_compared(before: &str, after: &str) -> bool {
+    let operand = before[before.floor_char_boundary(before.len().saturating_sub(100))..]
+        .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_.\"'".contains(c));
+    ["== ", "!= ", "case "].iter().any(|sign| operand.ends_with(sign)) && !after.starts_with(['(', '.'])
 }
 
 /// How a file writes its texts.

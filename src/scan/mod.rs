@@ -3,15 +3,17 @@
 mod suppression;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use crate::analysis::{self, Analysis};
+use crate::catalog::injection;
 use crate::catalog::lexicon::Lexicon;
 use crate::error::{Error, Result};
 use crate::prompt::Prompt;
 use crate::rules::{self, Facts, Finding, Label};
 use crate::source::Location;
+use crate::syntax::Kind;
 use crate::workspace::{Problem, Skipped, Workspace};
 
 pub use crate::analysis::Tool;
@@ -84,8 +86,13 @@ fn lexicon(workspace: &Workspace) -> Result<Lexicon> {
 /// Each file or folder that could not be analysed, and whether it may hold a prompt.
 fn problems<'a>(workspace: &'a Workspace, analysis: &Analysis) -> Vec<(&'a str, &'a Problem, bool)> {
     let folders = workspace.unreadable_folders.iter().map(|(path, problem)| (path.as_str(), problem, true));
+    let unreadable: FxHashSet<_> = analysis.unreadable.iter().collect();
     let files = workspace.under("").filter_map(|id| {
-        let (file, is_needed) = (workspace.file(id), analysis.unreadable.contains(&id));
+        let file = workspace.file(id);
+        let is_needed = unreadable.contains(&id)
+            || (file.kind == Kind::Text
+                && injection::is_instruction_file(&file.path)
+                && workspace.is_target(&file.path));
         let problem = file.problem.as_ref().or_else(|| is_needed.then(|| file.module().err()).flatten())?;
         Some((file.path.as_str(), problem, is_needed || file.may_hold_prompt()))
     });

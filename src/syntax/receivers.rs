@@ -21,13 +21,14 @@ pub enum Receiver<'t> {
 pub struct Reader<'t> {
     pub language: Language,
     pub text: &'t str,
+    pub imports: &'t [String],
     /// The names that follow `as`, or `None` if an import may bind any name to something that has another.
     aliases: OnceCell<Option<FxHashSet<&'t str>>>,
 }
 
 impl<'t> Reader<'t> {
-    pub fn new(language: Language, text: &'t str) -> Reader<'t> {
-        Reader { language, text, aliases: OnceCell::new() }
+    pub fn new(language: Language, text: &'t str, imports: &'t [String]) -> Reader<'t> {
+        Reader { language, text, imports, aliases: OnceCell::new() }
     }
 
     /// What the name that starts at `at` is a member of.
@@ -62,6 +63,7 @@ impl<'t> Reader<'t> {
                     let key = words::identifier_at(trimmed, trimmed.len() - 2);
                     return trimmed[..key.start].ends_with(['"', '\'']).then(|| &trimmed[key]);
                 }
+                [.., b'"' | b'\''] => return Some(""),
                 [.., b')' | b']'] => {
                     Some(&trimmed[..bracket_start(trimmed)?]).filter(|rest| rest.trim_end().len() == rest.len())?
                 }
@@ -107,18 +109,31 @@ fn bracket_start(text: &str) -> Option<usize> {
     None
 }
 
-/// Comments and long descriptions, in order. Where that is in doubt, a stretch counts as code.
-pub fn prose_in(language: Language, text: &str) -> Vec<Range<usize>> {
+/// A stretch of a file that is no code.
+pub struct Prose {
+    pub range: Range<usize>,
+    /// It is a comment or a long description, rather than a text that may be a label or a request's body.
+    pub is_remark: bool,
+}
+
+/// In order. Where it is in doubt, a stretch counts as code.
+pub fn prose_in(language: Language, text: &str) -> Vec<Prose> {
     if language == Language::Python {
         return code::python_prose(text);
     }
-    // A line that looks like a comment may lie in a string, and close it or hold a placeholder.
-    let marks: &[char] = if language == Language::Rust { &['"'] } else { &['"', '`', '{'] };
     let mut at = 0;
     let comment = |line: &str| {
         at += line.len();
-        (line.trim_start().starts_with("//") && !line.contains(marks) && !line.contains("*/"))
-            .then(|| at - line.len()..at)
+        // A line that looks like a comment may lie in a string, and close it or hold a placeholder.
+        let is_comment = match line.trim_start().as_bytes() {
+            [b'/', b'/', b'/' | b'!', ..] if language == Language::Rust => true,
+            [b'/', b'/', ..] | [b'*', b' ', ..] if language != Language::Rust => {
+                !line.contains(['"', '`', '{']) && !line.contains("*/")
+            }
+            [b'/', b'/', ..] => !line.contains('"'),
+            _ => false,
+        };
+        is_comment.then(|| Prose { range: at - line.len()..at, is_remark: true })
     };
     text.split_inclusive('\n').filter_map(comment).collect()
 }

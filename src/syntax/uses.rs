@@ -13,6 +13,7 @@ use crate::source::words::{self, Uses, Word, Words};
 
 /// The most that a class's header or an import statement is taken to span.
 const MAX_CLAUSE_BYTES: usize = 8192;
+const MAX_TYPE_BYTES: usize = 80;
 const CALLED_ANYHOW: Uses = Uses::CALLED.and(Uses::CALLED_ON).and(Uses::CALLED_ON_OTHER);
 
 struct Survey<'t, Watch> {
@@ -49,8 +50,13 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
     }
 
     fn code(&mut self, language: Language) {
-        let (text, bytes, keyword) = (self.text, self.text.as_bytes(), language.definition_keyword());
-        self.note(0..text.len(), |name| in_code(&bytes[..name.start], &bytes[name.end..], keyword));
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        if language == Language::Python {
+            self.note(0..text.len(), |name| in_python(&bytes[..name.start], &bytes[name.end..]));
+        } else {
+            let keyword = language.definition_keyword();
+            self.note(0..text.len(), |name| in_code(&bytes[..name.start], &bytes[name.end..], keyword));
+        }
         for at in memchr::memchr_iter(b'@', bytes) {
             let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.');
             self.note(at..at + 1 + bytes[at + 1..].iter().take_while(is_name).count(), |_| CALLED_ANYHOW);
@@ -95,30 +101,46 @@ fn end_of_import(rest: &[u8]) -> &'static str {
 }
 
 #[inline]
-fn in_code(before: &[u8], after: &[u8], keyword: Option<&str>) -> Uses {
-    let is_called = matches!(
-        after,
-        [b'(' | b'<' | b'{' | b'!' | b'`' | b']', ..]
-            | [b' ', b'(' | b'{', ..]
-            | [b'?', b'.', b'(', ..]
-            | [b':', b':', b'<', ..]
-    ) || matches!(before, [.., b'<' | b'[']);
-    let is_defined = match keyword {
-        Some(keyword) => is_called && before.trim_ascii_end().ends_with(keyword.as_bytes()),
-        None => {
-            !before.ends_with(b".")
-                && (is_called || matches!(after.trim_ascii_start(), [b'=' | b':' | b'?' | b'(', ..]))
-        }
-    };
-    if !is_called || (is_defined && keyword.is_some()) {
-        return if is_defined { Uses::DEFINED } else { Uses::ANY };
+fn in_python(before: &[u8], after: &[u8]) -> Uses {
+    // A generic class or function is called after its type arguments.
+    let is_generic_call = || memchr::memmem::find(&after[..after.len().min(MAX_TYPE_BYTES)], b"](").is_some();
+    match after {
+        [b'(' | b'[', ..] | [b' ', b'(', ..] if before.ends_with(b"def ") => Uses::DEFINED,
+        [b'(', ..] | [b' ', b'(', ..] => called_after(before),
+        [b'[', b'A'..=b'Z' | b'a'..=b'z' | b'\n', ..] if is_generic_call() => called_after(before),
+        _ => Uses::ANY,
     }
-    let called = match before.trim_ascii_end() {
+}
+
+#[inline]
+fn in_code(before: &[u8], after: &[u8], keyword: Option<&str>) -> Uses {
+    let is_called = matches!(before, [.., b'<' | b'['])
+        || matches!(
+            after,
+            [b'(' | b'<' | b'{' | b'!' | b'`' | b']', ..]
+                | [b' ', b'(' | b'{', ..]
+                | [b'?', b'.', b'(', ..]
+                | [b':', b':', b'<', ..]
+        );
+    let may_be_defined = || !before.ends_with(b".");
+    match keyword {
+        Some(_) if !is_called => Uses::ANY,
+        Some(keyword) if before.strip_suffix(b" ").is_some_and(|before| before.ends_with(keyword.as_bytes())) => {
+            Uses::DEFINED
+        }
+        None if is_called && may_be_defined() => called_after(before) | Uses::DEFINED,
+        _ if is_called => called_after(before),
+        _ if matches!(after, [b'=' | b':' | b'?', ..] | [b' ', b'=', ..]) && may_be_defined() => Uses::DEFINED,
+        _ => Uses::ANY,
+    }
+}
+
+fn called_after(before: &[u8]) -> Uses {
+    match before.trim_ascii_end() {
         [owner @ .., b'.' | b':'] if is_own_object(owner) => Uses::CALLED | Uses::CALLED_ON,
-        [.., b'.' | b':'] => CALLED_ANYHOW,
+        [.., b'.'] | [.., b':', b':'] => CALLED_ANYHOW,
         _ => Uses::CALLED,
-    };
-    if is_defined { called | Uses::DEFINED } else { called }
+    }
 }
 
 fn is_own_object(before_dot: &[u8]) -> bool {

@@ -86,12 +86,9 @@ impl File {
             }
             None => &source.text,
         };
-        (self.words, self.starts) = sieve::sift(models, self.kind, &source, text);
-        self.imports = self
-            .kind
-            .language()
-            .map(|language| imports::written_in(language, text).join("\n").into())
-            .unwrap_or_default();
+        let imports = self.kind.language().map(|language| imports::written_in(language, text)).unwrap_or_default();
+        (self.words, self.starts) = sieve::sift(models, self.kind, &source, text, &imports);
+        self.imports = imports.join("\n").into();
         self.may_have_wildcard = self.kind.language().is_some_and(|language| language.may_have_wildcard(text));
         self.is_anchored = !self.starts.is_empty() || self.words.contains(&Word::of(COMMENT_MARKER));
     }

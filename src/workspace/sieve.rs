@@ -14,11 +14,14 @@ use crate::catalog::names::{Mention, NAMES, Quoted};
 use crate::source::words::{self, Uses, Word, Words};
 use crate::source::{Source, paths};
 use crate::syntax::data::Format;
-use crate::syntax::receivers::{self, Receiver};
-use crate::syntax::{self, Kind, Language, Part, formats, uses};
+use crate::syntax::receivers::{self, Prose, Receiver};
+use crate::syntax::{self, COMMENT_MARKER, Kind, Language, Part, formats, uses};
 
 /// How far a pattern that takes an object apart may lie from the object's name.
 const PATTERN_BYTES: usize = 400;
+
+/// What is looked for in every document: suppression comments, and the mark of a schema.
+const DOCUMENT_WORDS: [&str; 2] = [COMMENT_MARKER, "$schema"];
 
 /// A part of a file that an analysis may start in.
 #[derive(Clone, Copy)]
@@ -35,7 +38,7 @@ enum Cause<'m> {
 
 /// The words of a file, and where an analysis may start in it. `text` is the file's code, which for
 /// a notebook or a page is not all of it.
-pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str) -> (Words, Vec<Start>) {
+pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, imports: &[String]) -> (Words, Vec<Start>) {
     let Some(language) = kind.language() else {
         let quoted = if kind == Kind::Data(Format::Json) { Quoted::Json } else { Quoted::Optionally };
         let names_system = !NAMES.is_in_docs(&source.path) && NAMES.mentions_of_system(text, quoted).next().is_some();
@@ -43,8 +46,13 @@ pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str) -> (W
             || kind == Kind::PromptFile
             || is_named_system_prompt(&source.path)
             || formats::Kind::of(source).is_some();
+        // Translations are much of a project's data, and no search by name goes there.
+        let is_searched = !NAMES.is_in_docs(&source.path)
+            || is_admitted
+            || syntax::imports::is_manifest(&source.path)
+            || DOCUMENT_WORDS.iter().any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some());
         return (
-            uses::words_in(text, kind),
+            if is_searched { uses::words_in(text, kind) } else { Words::default() },
             is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect(),
         );
     };
@@ -52,21 +60,22 @@ pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str) -> (W
     let words = uses::survey(text, kind, |word, uses, name| {
         sightings.extend(models.anchors_at(word, uses).map(|entry| (name.clone(), entry)));
     });
-    let causes = causes(models, language, text, &words, sightings);
+    let causes = causes(models, &receivers::Reader::new(language, text, imports), &words, sightings);
     let starts = if causes.is_empty() { Vec::new() } else { starts(kind, language, text, &words, causes) };
     (words, starts)
 }
 
 fn causes<'m>(
     models: &Models,
-    language: Language,
-    text: &str,
+    reader: &receivers::Reader,
     words: &Words,
     sightings: Vec<(Range<usize>, &'m Entry)>,
 ) -> Vec<(usize, Cause<'m>)> {
+    let receivers::Reader { language, text, .. } = *reader;
     let prose = LazyCell::new(|| receivers::prose_in(language, text));
-    let is_code =
-        |at: usize| prose.get(prose.partition_point(|prose| prose.end <= at)).is_none_or(|prose| prose.start > at);
+    let prose_at = |at: usize| {
+        prose.get(prose.partition_point(|prose| prose.range.end <= at)).filter(|prose| prose.range.start <= at)
+    };
     let folded = LazyCell::new(|| folded_without(text, &prose));
     let (mut fits, mut pieces) = (FxHashMap::default(), FxHashMap::default());
     let mut fits_file = |entry: &Entry| {
@@ -76,11 +85,12 @@ fn causes<'m>(
         let setting = Setting { family: language.family(), words };
         *fits.entry(std::ptr::from_ref(entry)).or_insert_with(|| models.may_match_in(entry, setting, has_piece))
     };
-    let reader = receivers::Reader::new(language, text);
     let anchors = sightings.into_iter().filter(|(name, entry)| {
-        fits_file(entry) && has_receiver(entry, &reader, name.clone(), words) && is_code(name.start)
+        fits_file(entry) && has_receiver(entry, reader, name.clone(), words) && prose_at(name.start).is_none()
     });
-    let mentions = NAMES.mentions_of_system(text, Quoted::Code).filter(|&(at, _)| is_code(at));
+    let mentions = NAMES
+        .mentions_of_system(text, Quoted::Code)
+        .filter(|&(at, mention)| prose_at(at).is_none_or(|prose| !prose.is_remark && mention == Mention::Name));
     let mentions = mentions.map(|(at, mention)| (at, Cause::Mention(mention)));
     anchors.map(|(name, entry)| (name.start, Cause::Anchor(entry))).chain(mentions).collect()
 }
@@ -92,7 +102,10 @@ fn has_receiver(entry: &Entry, reader: &receivers::Reader, name: Range<usize>, w
     match reader.receiver_before(name.start) {
         Receiver::Named(receiver) => is_wanted(receiver),
         Receiver::Unknown => true,
-        Receiver::None if reader.language.lists_imports() => words.has(Word::of(&text[name]), Uses::IMPORTED),
+        Receiver::None if reader.language.lists_imports() => {
+            words.has(Word::of(&text[name]), Uses::IMPORTED)
+                && reader.imports.iter().any(|module| module.rsplit('.').take(2).any(is_wanted))
+        }
         Receiver::None if entry.role == Role::OutputField => {
             let start = text.floor_char_boundary(name.start.saturating_sub(PATTERN_BYTES));
             let (around, mut is_near) = (&text[start..text.floor_char_boundary(name.end + PATTERN_BYTES)], false);
@@ -128,9 +141,9 @@ fn starts(kind: Kind, language: Language, text: &str, words: &Words, mut causes:
 }
 
 /// The code in lower case and with no underscores, as the catalog's names are compared.
-fn folded_without(text: &str, prose: &[Range<usize>]) -> Vec<u8> {
+fn folded_without(text: &str, prose: &[Prose]) -> Vec<u8> {
     let (mut bytes, mut length, mut start) = (vec![0; text.len()], 0, 0);
-    for skipped in prose.iter().chain([&(text.len()..text.len())]) {
+    for skipped in prose.iter().map(|prose| &prose.range).chain([&(text.len()..text.len())]) {
         for byte in &text.as_bytes()[start..skipped.start] {
             bytes[length] = byte.to_ascii_lowercase();
             length += usize::from(*byte != b'_');

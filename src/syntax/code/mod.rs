@@ -141,11 +141,12 @@ fn parse(language: Language, code: &str) -> Option<Tree> {
     if language == Language::Python && python::nests_too_deeply(code) {
         return None;
     }
+    let code = if language == Language::Python { python::for_parser(code) } else { code.as_bytes().into() };
     let mut reports_left = ((code.len() / 1024 + 8) * PROGRESS_REPORTS_PER_KB).min(MAX_PROGRESS_REPORTS);
     let mut chunks_left = (code.len() / CHUNK_BYTES + 100) * MAX_REREADS;
     let mut read = |at: usize, _| {
         chunks_left = chunks_left.saturating_sub(1);
-        let rest = code.as_bytes().get(at..).filter(|_| chunks_left > 0).unwrap_or_default();
+        let rest = code.get(at..).filter(|_| chunks_left > 0).unwrap_or_default();
         &rest[..rest.len().min(CHUNK_BYTES)]
     };
     let mut on_progress = |_: &tree_sitter::ParseState| {

@@ -34,6 +34,14 @@ pub fn resolve(project: &dyn Project, language: Language, from: &str, module: &s
     file.into_iter().collect()
 }
 
+const NODE_MANIFEST: &str = "package.json";
+const CARGO_MANIFEST: &str = "Cargo.toml";
+
+/// Whether a document may give a package the name that it is imported by.
+pub fn is_manifest(path: &str) -> bool {
+    [NODE_MANIFEST, CARGO_MANIFEST].contains(&paths::name_of(path))
+}
+
 /// The folder of the package that a file of code belongs to. Outside any, that is the root.
 pub fn package_of<'p>(project: &dyn Project, language: Language, path: &'p str) -> &'p str {
     let with = |names: &'static [&str]| {
@@ -42,8 +50,8 @@ pub fn package_of<'p>(project: &dyn Project, language: Language, path: &'p str) 
     };
     let folder = match language {
         Language::Python => with(&["pyproject.toml", "setup.py"]).next().or_else(|| with(&["__init__.py"]).last()),
-        Language::JavaScript | Language::TypeScript | Language::Tsx => with(&["package.json"]).next(),
-        Language::Rust => with(&["Cargo.toml"]).next(),
+        Language::JavaScript | Language::TypeScript | Language::Tsx => with(&[NODE_MANIFEST]).next(),
+        Language::Rust => with(&[CARGO_MANIFEST]).next(),
         Language::Go | Language::Java | Language::CSharp => None,
     };
     folder.unwrap_or_default()
@@ -123,7 +131,7 @@ fn javascript(project: &dyn Project, from: &str, module: &str) -> Option<String>
         module.split('/').take(if module.starts_with('@') { 2 } else { 1 }).map(|part| part.len() + 1).sum::<usize>()
             - 1;
     let (package, inner) = module.split_at(name_length);
-    if let Some(folder) = package_folder(project, from, "package.json", &["name"], package) {
+    if let Some(folder) = package_folder(project, from, NODE_MANIFEST, &["name"], package) {
         let inner = inner.trim_start_matches("/dist");
         return ["src", "", "lib"].iter().find_map(|sources| at(&join(&folder, &format!("{sources}/{inner}"))?));
     }
@@ -204,7 +212,7 @@ fn rust(project: &dyn Project, from: &str, module: &str) -> Option<String> {
         "self" => vec![own.to_owned(), folder_of(from).to_owned()],
         "super" => vec![folder_of(own).to_owned()],
         _ => {
-            let package = package_folder(project, from, "Cargo.toml", &["package", "name"], first);
+            let package = package_folder(project, from, CARGO_MANIFEST, &["package", "name"], first);
             let package =
                 package.filter(|folder| paths::is_within(from, folder) || !is_from_registry(project, from, first));
             [join(own, first), package.and_then(|folder| join(&folder, "src"))].into_iter().flatten().collect()
@@ -216,7 +224,7 @@ fn rust(project: &dyn Project, from: &str, module: &str) -> Option<String> {
 
 /// Whether the nearest manifest takes a crate by its version alone, whatever copy of it the project holds.
 fn is_from_registry(project: &dyn Project, from: &str, name: &str) -> bool {
-    let manifests = || folders_above(from).filter_map(|folder| project.document(&join(folder, "Cargo.toml")?));
+    let manifests = || folders_above(from).filter_map(|folder| project.document(&join(folder, CARGO_MANIFEST)?));
     let is_patched = manifests().any(|manifest| value_at(manifest, &["patch"]).is_some());
     manifests().next().filter(|_| !is_patched).is_some_and(|manifest| {
         let dependency =

@@ -1,5 +1,7 @@
 //! Python.
 
+mod imports;
+mod lexical;
 mod outline;
 mod writes;
 
@@ -9,7 +11,8 @@ use super::lower::{Lower, Methods, all_in, child_of_kind, children, children_of}
 use super::strings::{Backslashes, Quoting};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
 
-pub use outline::{functions, nests_too_deeply, prose, without};
+pub use lexical::{for_parser, nests_too_deeply, prose};
+pub use outline::{functions, without};
 pub use writes::writes;
 
 const METHODS: Methods =
@@ -97,7 +100,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             l.assume(condition, true);
             Id::NOTHING
         }
-        "import_statement" | "import_from_statement" => import(l, node),
+        "import_statement" | "import_from_statement" => imports::lower(l, node),
         "function_definition" | "lambda" => function(l, node, Vec::new()),
         "class_definition" => class(l, node, Vec::new()),
         "decorated_definition" => {
@@ -265,27 +268,6 @@ fn bind(l: &mut Lower, target: Option<Node>, value: Id) {
             l.assign(target, value);
         }
     }
-}
-
-fn import(l: &mut Lower, node: Node) -> Id {
-    let span = l.span(node);
-    let from = node.child_by_field_name("module_name").map(|module| l.source(module));
-    if let Some(module) = from.filter(|_| child_of_kind(node, "wildcard_import").is_some()) {
-        let module = l.import(module, None, span);
-        l.unit.wildcards.push(module);
-    }
-    for item in all_in(node, "name") {
-        let (name, alias) = match item.child_by_field_name("alias") {
-            Some(alias) => (l.source_of(item, "name"), l.source(alias)),
-            None => {
-                let first = l.source(item).split('.').next().unwrap_or_default();
-                (first, first)
-            }
-        };
-        let value = l.import(from.unwrap_or(name), from.map(|_| name), span);
-        l.declare(alias, value, span);
-    }
-    Id::NOTHING
 }
 
 fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {

@@ -2,16 +2,9 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-
 use super::super::Deferred;
+use super::lexical::LogicalLines;
 use crate::source::Literal;
-use crate::source::indent_of;
-
-/// The grammar's scanner aborts the program at about 500 levels of indentation.
-const MAX_INDENTS: usize = 380;
-/// A shorter string may be a label or a key.
-const MIN_DESCRIPTION_BYTES: usize = 100;
 
 /// The text without these functions.
 pub fn without(text: &str, functions: &[Deferred]) -> Literal {
@@ -35,7 +28,7 @@ pub fn functions(text: &str) -> Vec<Deferred> {
     // The class at the margin that we are in, with the indentation of its body once that is seen.
     let mut class: Option<(&str, Option<usize>)> = None;
     let mut decorators_start = None;
-    let mut lines = LogicalLines { text, at: 0 }.peekable();
+    let mut lines = LogicalLines::of(text).peekable();
     while let Some((start, indent)) = lines.next() {
         let line = &text[start + indent..];
         let first_in_class = indent > 0 && matches!(class, Some((_, None)));
@@ -66,36 +59,6 @@ pub fn functions(text: &str) -> Vec<Deferred> {
     deferred
 }
 
-pub fn nests_too_deeply(text: &str) -> bool {
-    let width = |line: &str| line[..indent_of(line)].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum();
-    text.len() > MAX_INDENTS * MAX_INDENTS / 16
-        && text.lines().map(width).collect::<FxHashSet<usize>>().len() > MAX_INDENTS
-}
-
-/// Comments, and long strings that start with a word and have no placeholders, as docstrings do.
-pub fn prose(text: &str) -> Vec<Range<usize>> {
-    let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
-    while let Some(start) =
-        bytes.get(at..).and_then(|rest| memchr::memchr3(b'#', b'"', b'\'', rest)).map(|skipped| at + skipped)
-    {
-        at = match bytes[start] {
-            b'#' => memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length),
-            quote => end_of_string(bytes, start + 1, quote),
-        };
-        let is_description = || {
-            let has_prefix = bytes[start.saturating_sub(2)..start].iter().any(|byte| b"fFtT".contains(byte));
-            let opening =
-                bytes[start..at].strip_prefix(&[bytes[start]; 3]).and_then(|inside| inside.trim_ascii_start().first());
-            at - start > MIN_DESCRIPTION_BYTES && !has_prefix && opening.is_some_and(|first| !b"{[<\\".contains(first))
-        };
-        // In a formatted string, what looks like a comment may come after a nested quote.
-        if if bytes[start] == b'#' { !bytes[start..at].contains(&b'{') } else { is_description() } {
-            found.push(start..at);
-        }
-    }
-    found
-}
-
 fn line_start(text: &str, tail: &str) -> usize {
     text[..text.len() - tail.len()].rfind('\n').map_or(0, |at| at + 1)
 }
@@ -117,61 +80,4 @@ fn before_comments(text: &str, floor: usize, mut at: usize) -> usize {
 fn name_after<'a>(keyword: &str, line: &'a str) -> Option<&'a str> {
     let name = line.strip_prefix(keyword)?.strip_prefix([' ', '\t'])?.trim_start();
     name.split(|c: char| !c.is_alphanumeric() && c != '_').next()
-}
-
-/// The start and indentation of each line that begins a statement.
-struct LogicalLines<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl Iterator for LogicalLines<'_> {
-    type Item = (usize, usize);
-
-    fn next(&mut self) -> Option<(usize, usize)> {
-        loop {
-            let start = self.at;
-            let indent = indent_of(self.text.get(start..)?);
-            let first = *self.text.as_bytes().get(start + indent)?;
-            self.at = end_of_statement(self.text.as_bytes(), start + indent);
-            if !matches!(first, b'\n' | b'#' | b'\x0C') {
-                return Some((start, indent));
-            }
-        }
-    }
-}
-
-fn end_of_statement(bytes: &[u8], mut at: usize) -> usize {
-    let mut depth = 0usize;
-    while let Some(&byte) = bytes.get(at) {
-        at += 1;
-        match byte {
-            // No bracket holds a definition, so one that is still open was never closed.
-            b'\n' if depth == 0 || bytes[at..].starts_with(b"def ") || bytes[at..].starts_with(b"class ") => break,
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            b'\\' => at += 1,
-            b'#' => at += memchr::memchr(b'\n', &bytes[at..]).unwrap_or(bytes.len() - at),
-            b'"' | b'\'' => at = end_of_string(bytes, at, byte),
-            _ => {}
-        }
-    }
-    at.min(bytes.len())
-}
-
-fn end_of_string(bytes: &[u8], mut at: usize, quote: u8) -> usize {
-    let is_triple = bytes[at..].starts_with(&[quote; 2]);
-    let ends_early = if is_triple { quote } else { b'\n' };
-    at += if is_triple { 2 } else { 0 };
-    while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr3(quote, b'\\', ends_early, rest)) {
-        at += found;
-        match bytes[at] {
-            b'\\' => at += 2,
-            b'\n' => return at,
-            _ if !is_triple => return at + 1,
-            _ if bytes[at..].starts_with(&[quote; 3]) => return at + 3,
-            _ => at += 1,
-        }
-    }
-    bytes.len()
 }

@@ -1,0 +1,149 @@
+//! Python's statements, strings and comments, found many times faster than by parsing.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use crate::source::{indent_of, words};
+use crate::syntax::receivers::Prose;
+
+/// The grammar's scanner aborts the program at about 500 levels of indentation.
+const MAX_INDENTS: usize = 380;
+/// A shorter string may be a label or a key.
+const MIN_DESCRIPTION_BYTES: usize = 100;
+
+/// The bytes that bear on where a statement ends.
+static IS_SIGN: [bool; 256] = {
+    let (mut table, signs, mut at) = ([false; 256], b"\n()[]{}\\#\"'", 0);
+    while at < signs.len() {
+        table[signs[at] as usize] = true;
+        at += 1;
+    }
+    table
+};
+
+pub fn nests_too_deeply(text: &str) -> bool {
+    let width = |line: &str| line[..indent_of(line)].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum();
+    text.len() > MAX_INDENTS * MAX_INDENTS / 16
+        && text.lines().map(width).collect::<FxHashSet<usize>>().len() > MAX_INDENTS
+}
+
+/// The text as the parser is shown it: each plain import is one long name, of the same length. Imports
+/// are much of what is parsed, and the lowering reads them from the text itself.
+pub fn for_parser(text: &str) -> Cow<'_, [u8]> {
+    let mut bytes = Cow::Borrowed(text.as_bytes());
+    if words::occurrences(text, "import").next().is_none() {
+        return bytes;
+    }
+    let mut lines = LogicalLines::of(text);
+    while let Some((start, indent)) = lines.next() {
+        let (start, statement) = (start + indent, text[start + indent..lines.at].trim_end());
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_.,() \n".contains(&byte);
+        let is_import =
+            statement.starts_with("import ") || (statement.starts_with("from ") && statement.contains(" import "));
+        if is_import && statement.bytes().all(is_plain) && statement.contains('(') == statement.ends_with(')') {
+            let (keyword, name) = bytes.to_mut()[start..start + statement.len()].split_at_mut("import".len());
+            keyword.copy_from_slice(b"import");
+            name.fill(b'x');
+            name.iter_mut().take(1).for_each(|first| *first = b' ');
+        }
+    }
+    bytes
+}
+
+/// Comments, and the strings that have a space in them, short of their placeholders.
+pub fn prose(text: &str) -> Vec<Prose> {
+    let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
+    while let Some(skipped) = bytes.get(at..).and_then(|rest| memchr::memchr3(b'#', b'"', b'\'', rest)) {
+        let start = at + skipped;
+        if bytes[start] == b'#' {
+            at = memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+            // In a formatted string, what looks like a comment may come after a nested quote.
+            found.extend((!bytes[start..at].contains(&b'{')).then_some(Prose { range: start..at, is_remark: true }));
+            continue;
+        }
+        at = end_of_string(bytes, start + 1, bytes[start]);
+        if matches!(bytes[..start], [.., b'f' | b'F' | b't' | b'T'] | [.., b'f' | b'F' | b't' | b'T', b'r' | b'R']) {
+            found.extend(around_placeholders(bytes, start..at).map(|range| Prose { range, is_remark: false }));
+        } else if bytes[start..at].contains(&b' ') {
+            let opening =
+                bytes[start..at].strip_prefix(&[bytes[start]; 3]).and_then(|inside| inside.trim_ascii_start().first());
+            let is_remark =
+                at - start > MIN_DESCRIPTION_BYTES && opening.is_some_and(|first| !b"{[<\\".contains(first));
+            found.push(Prose { range: start..at, is_remark });
+        }
+    }
+    found
+}
+
+/// What comes before the first brace of a formatted string, and after the last if that closes.
+fn around_placeholders(bytes: &[u8], string: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let inside = &bytes[string.clone()];
+    let head = string.start..memchr::memchr2(b'{', b'}', inside).map_or(string.end, |at| string.start + at);
+    let last = memchr::memrchr2(b'{', b'}', inside).filter(|&at| inside[at] == b'}');
+    std::iter::once(head).chain(last.map(|at| string.start + at..string.end))
+}
+
+/// The start and indentation of each line that begins a statement.
+pub struct LogicalLines<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl LogicalLines<'_> {
+    pub fn of(text: &str) -> LogicalLines<'_> {
+        LogicalLines { text, at: 0 }
+    }
+}
+
+impl Iterator for LogicalLines<'_> {
+    type Item = (usize, usize);
+
+    fn next(&mut self) -> Option<(usize, usize)> {
+        loop {
+            let start = self.at;
+            let indent = indent_of(self.text.get(start..)?);
+            let first = *self.text.as_bytes().get(start + indent)?;
+            self.at = end_of_statement(self.text.as_bytes(), start + indent);
+            if !matches!(first, b'\n' | b'#' | b'\x0C') {
+                return Some((start, indent));
+            }
+        }
+    }
+}
+
+fn end_of_statement(bytes: &[u8], mut at: usize) -> usize {
+    let mut depth = 0usize;
+    while let Some(skipped) = bytes.get(at..).and_then(|rest| rest.iter().position(|&byte| IS_SIGN[byte as usize])) {
+        at += skipped + 1;
+        match bytes[at - 1] {
+            // No bracket holds a definition, so one that is still open was never closed.
+            b'\n' if depth == 0 || bytes[at..].starts_with(b"def ") || bytes[at..].starts_with(b"class ") => return at,
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            b'\\' => at += 1,
+            b'#' => at += memchr::memchr(b'\n', &bytes[at..]).unwrap_or(bytes.len() - at),
+            quote @ (b'"' | b'\'') => at = end_of_string(bytes, at, quote),
+            _ => {}
+        }
+    }
+    bytes.len()
+}
+
+fn end_of_string(bytes: &[u8], mut at: usize, quote: u8) -> usize {
+    let is_triple = bytes[at..].starts_with(&[quote; 2]);
+    let ends_early = if is_triple { quote } else { b'\n' };
+    at += if is_triple { 2 } else { 0 };
+    while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr3(quote, b'\\', ends_early, rest)) {
+        at += found;
+        match bytes[at] {
+            b'\\' => at += 2,
+            b'\n' => return at,
+            _ if !is_triple => return at + 1,
+            _ if bytes[at..].starts_with(&[quote; 3]) => return at + 3,
+            _ => at += 1,
+        }
+    }
+    bytes.len()
+}
