@@ -78,6 +78,8 @@ roles! {
     mail => Mail,
     /// Calls that show their named argument as raw HTML.
     html => Html,
+    /// Calls that send their named argument as a response, which is raw HTML if it is written with tags.
+    response => Response,
     /// Calls whose result is safe, whatever went in.
     barrier => Barrier,
     /// Calls that escape or inspect a value: enough for any sink but code and shells.
