@@ -1,7 +1,7 @@
 //! The files that are not scanned: the config, the baseline and written reports.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Result};
@@ -21,6 +21,15 @@ pub fn read_text(path: &Path, max_megabytes: u64) -> Result<String> {
         (text, _, false) => Ok(text.into_owned()),
         (_, encoding, true) => Err(failure(&format_args!("it is not valid {}", encoding.name()))),
     }
+}
+
+/// Reads a stream to its end, unless it is too long.
+pub fn read_at_most(stream: impl Read, megabytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if stream.take((megabytes << 20) + 1).read_to_end(&mut bytes)? as u64 > megabytes << 20 {
+        return Err(io::Error::other(format!("it is larger than {megabytes} MB")));
+    }
+    Ok(bytes)
 }
 
 /// Writes a file whole, or leaves it as it was. Links, pipes and devices are written through.

@@ -1,6 +1,5 @@
 //! The options that say what to scan, and how they are merged into the config.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
@@ -51,18 +50,10 @@ impl Targets {
         }
         let mut requests = self.settings.requests_for(std::slice::from_ref(&target))?;
         let request = &mut requests[0];
-        request.buffers.push((disk::relative(&request.root, &target), read_stdin()?));
+        let content = disk::read_at_most(std::io::stdin(), MAX_STDIN_MEGABYTES);
+        let content = content.map_err(|error| Error(format!("cannot read stdin: {error}")))?;
+        request.buffers.push((disk::relative(&request.root, &target), content));
         Ok(requests)
-    }
-}
-
-fn read_stdin() -> Result<Vec<u8>> {
-    let limit = MAX_STDIN_MEGABYTES << 20;
-    let mut content = Vec::new();
-    match std::io::stdin().take(limit + 1).read_to_end(&mut content) {
-        Ok(size) if size as u64 > limit => Err(Error(format!("stdin holds more than {MAX_STDIN_MEGABYTES} MB"))),
-        Ok(_) => Ok(content),
-        Err(error) => Err(Error(format!("cannot read stdin: {error}"))),
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::disk;
 use crate::error::{Error, Result};
 
 /// Room for a listing of a million files. A few nested trees can name billions.
@@ -55,16 +56,9 @@ impl Repository<'_> {
     }
 
     pub(super) fn output(&self, args: &[&str], input: &str) -> Result<Vec<u8>> {
-        let limit = MAX_OUTPUT_MEGABYTES << 20;
         self.run(args, input, |output| {
-            let mut bytes = Vec::new();
-            match output.take(limit).read_to_end(&mut bytes) {
-                Ok(size) if size as u64 == limit => {
-                    Err(Error(format!("git {} lists more than {MAX_OUTPUT_MEGABYTES} MB", args[0])))
-                }
-                Ok(_) => Ok(bytes),
-                Err(error) => Err(Error(format!("cannot read from git: {error}"))),
-            }
+            let failure = |error| Error(format!("cannot read the output of git {}: {error}", args[0]));
+            disk::read_at_most(output, MAX_OUTPUT_MEGABYTES).map_err(failure)
         })
     }
 

@@ -5,7 +5,8 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use rustc_hash::FxHashSet;
 
 use super::documents::{IN_PLACE, find};
-use super::instance::{Place, to_json};
+use super::effort::{self, Errors};
+use super::instance::{Place, heading, to_json};
 use super::violation::{Fault, Problem, Violation, is_slip_for, nearest, problem_of};
 use super::{MAX_VIOLATIONS, Schema};
 use crate::ir::{Data, DataValue};
@@ -19,6 +20,14 @@ pub enum Manner {
 }
 
 pub fn check(schema: &Schema, root: &Data, manner: Manner) -> Vec<Violation> {
+    let unchecked = |cause: &str| {
+        let message = format!("The value cannot be checked: {cause}");
+        vec![Violation { location: heading(root), message, label: "not checked" }]
+    };
+    let wanted = match effort::affordable(&schema.documents, root) {
+        Ok(wanted) => wanted,
+        Err(cause) => return unchecked(cause),
+    };
     let mut json = to_json(root);
     // The key that names the schema is no part of the value.
     if let Some(object) = json.as_object_mut().filter(|object| object.contains_key("$schema"))
@@ -26,9 +35,17 @@ pub fn check(schema: &Schema, root: &Data, manner: Manner) -> Vec<Violation> {
     {
         object.shift_remove("$schema");
     }
-    let errors: Vec<_> = schema.validator.iter_errors(&json).collect();
+    let errors: Vec<_> = match wanted {
+        Errors::All => schema.validator.iter_errors(&json).collect(),
+        Errors::First => schema.validator.validate(&json).err().into_iter().collect(),
+    };
     let is_settled = errors.is_empty() || find(root, &is_unsettled).is_none();
-    Checker { schema, root, manner, is_settled }.faults(&errors).iter().map(Fault::violation).collect()
+    let faults = Checker { schema, root, manner, is_settled }.faults(&errors);
+    // An error that is excused may hide others.
+    if matches!(wanted, Errors::First) && faults.is_empty() && !errors.is_empty() {
+        return unchecked(effort::TOO_LARGE);
+    }
+    faults.iter().map(Fault::violation).collect()
 }
 
 struct Checker<'a> {
@@ -96,7 +113,7 @@ impl<'a> Checker<'a> {
         keys: impl Iterator<Item = &'k String>,
         known: &[&str],
     ) -> Vec<Fault<'a>> {
-        let absent: Vec<&str> = known.iter().copied().filter(|key| map.data.get(key).is_none()).collect();
+        let absent = absent(map.data, known.iter().copied());
         let faults = keys.filter_map(|key| {
             let meant = match self.manner {
                 Manner::Exact => nearest(key, absent.iter().copied()),
@@ -159,13 +176,20 @@ fn is_undecided(kind: &Kind, data: &Data) -> bool {
     }
 }
 
+fn absent<'k>(map: &Data, keys: impl Iterator<Item = &'k str>) -> Vec<&'k str> {
+    let present: FxHashSet<&str> = map.members().iter().map(|member| member.key.as_str()).collect();
+    keys.filter(|key| !present.contains(key)).collect()
+}
+
 /// A required key that is there under a wrong spelling is shown at that spelling.
 fn missing<'a>(map: Place<'a>, key: &str, known: &[&str]) -> Fault<'a> {
+    let absent = absent(map.data, known.iter().copied().chain([key]));
+    let known: FxHashSet<&str> = known.iter().copied().collect();
     let strangers = map.data.members().iter().map(|member| member.key.as_str()).filter(|key| !known.contains(key));
-    let absent = || known.iter().copied().chain([key]).filter(|key| map.data.get(key).is_none());
+    let is_slip = |stranger: &str, keys: &[&str]| nearest(stranger, keys.iter().copied()) == Some(key);
     match strangers
         .take(MAX_VIOLATIONS)
-        .find(|stranger| nearest(stranger, absent()) == Some(key))
+        .find(|stranger| is_slip(stranger, &[key]) && is_slip(stranger, &absent))
         .and_then(|found| map.child(found))
     {
         Some(place) => Fault { place, problem: Problem::UnknownKey(Some(key.to_owned())) },

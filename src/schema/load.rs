@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::documents::{Documents, id_of};
-use super::effort::is_affordable;
+use super::effort::affordable;
 use super::instance::{Place, to_json};
 use super::{Loaded, Schema};
 use crate::ir::{Data, DataValue};
@@ -65,7 +65,7 @@ impl Schema {
             if documents.0.iter().map(count_references).sum::<usize>() > MAX_REFERENCES {
                 return Err(format!("has more than {MAX_REFERENCES} references"));
             }
-            if !is_affordable(&documents, &scalar) {
+            if affordable(&documents, &scalar).is_err() {
                 return Err("has a `$ref` that expands too far to be checked".to_owned());
             }
             let built = options.build(&root);

@@ -36,10 +36,6 @@ pub type Loaded = Result<Arc<Schema>, String>;
 impl Schema {
     /// One violation for each mistake. Values that are known only at run time pass.
     pub fn check(&self, data: &Data) -> Vec<Violation> {
-        if !effort::is_affordable(&self.documents, data) {
-            let message = "The value cannot be checked: the schema's references expand too far over it".to_owned();
-            return vec![Violation { location: heading(data), message, label: "not checked" }];
-        }
         check::check(self, data, check::Manner::Exact)
     }
 

@@ -4,7 +4,6 @@ mod escapes;
 mod json;
 mod markup;
 
-use std::io::Read;
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
@@ -12,6 +11,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::catalog::injection::{self, Hit, Scope};
+use crate::disk;
 use crate::inputs::{self, Excerpts, Input};
 use crate::rules::{Finding, Label, injected_instruction};
 use crate::source::{Literal, Position};
@@ -50,13 +50,13 @@ pub fn vet(inputs: &[Input]) -> Vec<Vetted> {
 }
 
 fn vet_one(input: &Input, room: usize) -> Vetted {
-    let bytes = match read(input) {
+    let bytes = match input.open().and_then(|stream| disk::read_at_most(stream, MAX_MEGABYTES)) {
         Ok(bytes) => bytes,
         Err(cause) => {
             return Vetted {
                 verdict: Verdict::Unscanned,
                 sha256: None,
-                findings: vec![input.unscanned(&cause)],
+                findings: vec![input.unscanned(&cause.to_string())],
                 notice: None,
             };
         }
@@ -82,16 +82,6 @@ fn vet_one(input: &Input, room: usize) -> Vetted {
     };
     let notice = (hits.len() > room).then(|| input.unlisted("hits", hits.len() - room));
     Vetted { verdict, sha256, findings, notice }
-}
-
-fn read(input: &Input) -> Result<Vec<u8>, String> {
-    let limit = MAX_MEGABYTES << 20;
-    let mut bytes = Vec::new();
-    match input.open().and_then(|reader| reader.take(limit + 1).read_to_end(&mut bytes)) {
-        Ok(size) if size as u64 > limit => Err(format!("it is larger than {MAX_MEGABYTES} MB")),
-        Ok(_) => Ok(bytes),
-        Err(error) => Err(error.to_string()),
-    }
 }
 
 /// The injected instructions in a document of any format, in order and without overlaps.

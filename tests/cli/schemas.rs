@@ -152,6 +152,20 @@ fn runaway_patterns_cycles_and_alias_bombs_end() {
 }
 
 #[test]
+fn a_large_schema_over_a_large_value_gives_its_first_mistake() {
+    let names = |count: usize| (0..count).map(|number| format!("k{number}")).collect::<Vec<_>>();
+    let messages = |schema: Value, file: Value| -> Vec<Value> {
+        let run = governed(&schema, &file.to_string()).run_capped(&["--format", "json"]);
+        run.items("findings").iter().map(|finding| finding["message"].clone()).collect()
+    };
+    let required = json!({"items": {"required": names(3_000)}});
+    assert_eq!(messages(required, json!(vec![json!({}); 10_000])), ["`[0]` lacks the required key `k0`"]);
+    let choices = json!({"items": {"enum": names(10_000)}});
+    assert_eq!(messages(choices.clone(), json!(vec!["other"; 10_000])).len(), 1);
+    assert!(messages(choices, json!(names(10_000))).is_empty());
+}
+
+#[test]
 fn a_finding_shows_no_secret() {
     let key = format!("sk-proj-{}", "Fake0Test1Key2".repeat(3));
     let project = governed(&json!({"properties": {"a": {"enum": [1]}}}), &format!("a: {key}"));

@@ -9,7 +9,7 @@ mod yaml;
 use std::sync::Arc;
 
 use crate::ir::Data;
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, paths};
 
 pub use json::trailing_comma;
 pub use yaml::parse_range as parse_yaml_in;
@@ -50,7 +50,7 @@ impl Format {
 
 /// A file's name in lower case, without its folders or an ending such as `.example`.
 pub fn plain_name(path: &str) -> String {
-    let mut name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let mut name = paths::name_of(path).to_ascii_lowercase();
     if let Some((stem, ending)) = name.rsplit_once('.')
         && SAMPLE_ENDINGS.contains(&ending)
     {

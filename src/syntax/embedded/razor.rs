@@ -1,7 +1,7 @@
 //! The `@code` and `@functions` blocks of a Razor file, as the class that they become.
 
 use super::Script;
-use crate::source::{Literal, Source};
+use crate::source::{Literal, Source, paths};
 use crate::syntax::Language;
 
 pub fn extract(source: &Source) -> Option<Script> {
@@ -37,7 +37,7 @@ pub fn extract(source: &Source) -> Option<Script> {
 }
 
 fn class_name(path: &str) -> String {
-    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+    let stem = paths::name_of(path).split('.').next().unwrap_or_default();
     let name = stem.replace(|c: char| !c.is_alphanumeric(), "_");
     if name.starts_with(char::is_alphabetic) { name } else { format!("_{name}") }
 }

@@ -2,7 +2,7 @@
 
 use super::promptfoo::looks_like_chat;
 use crate::ir::Data;
-use crate::source::Source;
+use crate::source::{Source, paths};
 use crate::syntax::data::{Document, Format, plain_name};
 use crate::syntax::front_matter::FrontMatter;
 
@@ -146,7 +146,7 @@ fn json_kind(path: &str, text: &str) -> Option<Kind> {
 }
 
 fn is_in_agents(path: &str) -> bool {
-    path.rsplit('/').nth(1).is_some_and(|folder| folder.eq_ignore_ascii_case("agents"))
+    paths::name_of(paths::folder_of(path)).eq_ignore_ascii_case("agents")
 }
 
 fn has_top_key(text: &str, key: &str) -> bool {

@@ -29,7 +29,6 @@ pub struct PromptFile {
     pub format: &'static str,
     /// Each system prompt, as the pieces of text that are joined to make it.
     pub prompts: Vec<Vec<Literal>>,
-
     pub comments: Vec<Span>,
 }
 
