@@ -6,9 +6,6 @@ mod pairing;
 mod revision;
 mod words;
 
-use std::io::Read;
-
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::baseline::Baseline;
@@ -18,7 +15,7 @@ use crate::error::Result;
 use crate::prompt::{Owners, Prompt, SignalKind};
 use crate::rules::Finding;
 use crate::scan::{self, Scan, Tool};
-use crate::workspace::{MAX_FILE_MEGABYTES, Request, Workspace};
+use crate::workspace::{Request, Workspace};
 
 pub use git::Repository;
 pub use revision::Revision;
@@ -46,15 +43,8 @@ pub fn scan_commit(revision: Revision, present: &Request) -> Result<Scan> {
     // The config may name a schema that was added since.
     config.schemas.retain(|entry| revision.has(&from_root(present, &entry.schema)));
     config.context.take_if(|context| !revision.has(&from_root(present, &context.schema)));
-    let mut buffers = revision.changed;
-    buffers.par_extend(revision.unchanged.into_par_iter().map(|path| {
-        let mut bytes = Vec::new();
-        let file = std::fs::File::open(present.root.join(&path));
-        _ = file.and_then(|file| file.take((MAX_FILE_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
-        bytes.shrink_to_fit();
-        (path, bytes)
-    }));
-    let workspace = Workspace::open(Request { buffers, buffers_only: true, config, ..present.clone() })?;
+    let (buffers, listed) = (revision.changed, revision.unchanged);
+    let workspace = Workspace::open(Request { buffers, buffers_only: true, listed, config, ..present.clone() })?;
     let scan = scan::check(&workspace);
     // Freeing the parsed files takes time that the report need not wait for.
     rayon::spawn(move || drop(workspace));

@@ -70,6 +70,24 @@ fn deep_nesting_ends_with_a_notice() {
 }
 
 #[test]
+fn what_the_parser_cannot_bear_is_named_and_never_looks_clean() {
+    let indents: String = (0..1_000).map(|depth| format!("{}def f():\n", " ".repeat(depth))).collect();
+    let files = [
+        ("indents.py", format!("{indents}{}system_prompt = '{}'", " ".repeat(1_000), risky())),
+        ("unclosed.py", format!("system_prompt = {}'{}'", "(".repeat(100_000), risky())),
+        ("tokens.ts", format!("const systemPrompt = f({}1);", "1, ".repeat(5_000_000))),
+        ("Generic.cs", format!("class A {{ string SystemPrompt = {}1; }}", "a<".repeat(30_000))),
+        ("broken.json", format!("{{\"a\": [1 @ 2], \"system_prompt\": \"{}\"}}", risky())),
+    ];
+    let project = Project::new().file(".gitignore", "*a*/**/b?\n".repeat(1_000_000));
+    files.iter().for_each(|(path, code)| project.write(path, code));
+    let report = report_beside_good(&project);
+    for (path, _) in files {
+        assert!(mentions(&report["notices"], path) || mentions(&report["findings"], path), "{path}");
+    }
+}
+
+#[test]
 fn a_document_of_millions_of_values_is_read_up_to_the_bound() {
     let numbers = format!("{{\"system_prompt\": \"{}\", \"a\": [{}0]}}", risky(), "0,".repeat(7_000_000));
     let report = report_beside_good(&Project::new().file("dense.json", numbers));

@@ -66,6 +66,7 @@ fn a_legacy_encoding_is_named_and_never_passes_as_clean() {
 
     let loaded = Project::new().file("brief.txt", gbk(SECOND)).file("a.py", sending("open('brief.txt').read()"));
     assert_contains(&loaded.run(&[]).exits(1).stdout, "GBK");
+    assert_contains(&Project::new().file("AGENTS.md", gbk(SECOND)).run(&[]).exits(1).stdout, "GBK");
     let unmarked = Project::new().file("a.py", utf16(&app(&risky()), u16::to_le_bytes));
     assert_contains(&unmarked.run(&[]).exits(1).stdout, "UTF-16");
 }
