@@ -25,6 +25,11 @@ impl<'a> Evaluator<'_, 'a> {
         let origin = |entry: &&Entry| origin_of(entry.role).or(is_fetched(entry).then_some(Origin::Retrieval));
         let mut origins: Vec<Origin> = entries.iter().filter_map(origin).collect();
         origins.dedup();
+        // An object that stands for a model, such as a DSPy module, gives output when it is called.
+        let made_by = call.callee().filter(|callee| callee.expr().name().is_some()).map(Node::behind_variables);
+        if made_by.is_some_and(|it| it.callee().is_some() && self.project.has_role(it, Role::Output)) {
+            origins.push(Origin::ModelOutput);
+        }
         let sources: Vec<V> = origins.into_iter().map(|origin| self.add(Value::Source(call, origin))).collect();
         (!sources.is_empty()).then(|| self.choice(sources))
     }
@@ -57,7 +62,9 @@ impl<'a> Evaluator<'_, 'a> {
             return None;
         }
         let class = declared.and_then(|declared| self.class_of_type(declared, node));
-        if is_fixed(node, declared, class, parameter.annotations.iter().chain(&parameter.default)) {
+        if is_fixed(node, declared, class, parameter.annotations.iter().chain(&parameter.default))
+            || is_fixed_by_route(function, &parameter.name)
+        {
             return Some(self.hole(node, Vec::new()));
         }
         let source = self.add(Value::Source(node, origin));
@@ -107,6 +114,16 @@ impl<'a> Evaluator<'_, 'a> {
         let field = self.field(data, name, at);
         inner.map_or(field, |class| self.add(Value::Validated(field, Schema::Class(class))))
     }
+}
+
+/// Whether a handler's route gives a parameter such a type, as `<int:level>` and `{level:int}` do.
+fn is_fixed_by_route(handler: Node, name: &str) -> bool {
+    let annotations = handler.as_function().into_iter().flat_map(|function| &function.annotations);
+    let routes = annotations.filter_map(|&id| handler.at(id).positional().next()?.text());
+    let mut slots = routes.flat_map(|route| route.split(['<', '>', '{', '}'])).filter_map(|slot| slot.split_once(':'));
+    slots.any(|(left, right)| {
+        (left == name && NAMES.fixed_types.has(right)) || (right == name && NAMES.fixed_types.has(left))
+    })
 }
 
 /// Whether a declaration limits a value to numbers, a fixed set or a pattern.

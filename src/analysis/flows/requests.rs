@@ -7,11 +7,11 @@ use super::super::evaluator::{Evaluator, ROOT, Reach};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::sites::{is_system_role, message};
-use super::super::value::{V, Value};
+use super::super::value::Value;
 use super::{Flow, Sink};
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
-use crate::ir::{Expr, Placeholders};
+use crate::ir::{Expr, Function, Placeholders};
 use crate::prompt::placeholders::{self, Key};
 
 /// How many expressions or values are looked through for the templates of one call.
@@ -31,9 +31,14 @@ pub fn indirect_request_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<
         flows.extend(evaluator.request_flows(value, description, Sink::ToolDescription));
     }
     // A template may also be filled first, and the result sent.
-    let sent = model_calls.iter().flat_map(|call| call.values()).map(Node::behind_variables);
-    let fills = sent.filter(|&arg| arg.callee().is_some() && project.has_role(arg, Role::FillNamed));
+    let is_fill = |call: &Node<'a>| {
+        project.workspace.models.knows_as(call.callee_name(), |role| role == Role::FillNamed)
+            && project.has_role(*call, Role::FillNamed)
+            && !project.has_role(*call, Role::Output)
+    };
+    let fills = code.nodes().filter(|_| !model_calls.is_empty()).filter(is_fill);
     flows.extend(model_calls.iter().copied().chain(fills).flat_map(|call| template_flows(project, call)));
+    flows.extend(code.unit.functions.iter().flat_map(|function| annotation_flows(project, code, function)));
     flows
 }
 
@@ -62,11 +67,8 @@ fn template_flows<'a>(project: &Project<'a>, call: Node<'a>) -> Vec<Flow> {
         return Vec::new();
     }
     let mut evaluator = Evaluator::new(project, Reach::Dispatch);
-    let mut variables = Vec::new();
-    for template in evaluator.system_templates(chain) {
-        let value = evaluator.eval(template, ROOT);
-        variables.extend(evaluator.variables_in(value));
-    }
+    let templates = evaluator.system_templates(chain);
+    let variables: Vec<&str> = templates.into_iter().flat_map(|template| evaluator.variables_in(template)).collect();
     if variables.is_empty() {
         return Vec::new();
     }
@@ -77,6 +79,25 @@ fn template_flows<'a>(project: &Project<'a>, call: Node<'a>) -> Vec<Flow> {
     let filled = variables.into_iter().filter_map(|name| evaluator.filling(&Key::Name(name), &args)).collect();
     let filled = evaluator.choice(filled);
     evaluator.request_flows(filled, call, Sink::SystemRole)
+}
+
+/// For a method whose annotation holds the system template: the flows into the parameters that fill it.
+fn annotation_flows<'a>(project: &Project<'a>, code: Code<'a>, method: &'a Function) -> Vec<Flow> {
+    let mut flows = Vec::new();
+    for annotation in method.annotations.iter().map(|&id| code.node(id)) {
+        let Some(entry) = project.annotation_matches(annotation, Role::System).pop() else { continue };
+        let mut evaluator = Evaluator::new(project, Reach::Callers);
+        let templates = annotation.select_all(&entry.pattern.args).into_iter();
+        let variables: Vec<&str> = templates.flat_map(|template| evaluator.variables_in(template)).collect();
+        for parameter in &method.parameters {
+            let given = parameter.annotations.iter().find_map(|&id| code.node(id).values().next()?.text());
+            if variables.contains(&given.unwrap_or(&parameter.name)) {
+                let value = evaluator.eval(code.node(parameter.id), ROOT);
+                flows.extend(evaluator.request_flows(value, code.node(parameter.id), Sink::SystemRole));
+            }
+        }
+    }
+    flows
 }
 
 fn operands(node: Node) -> Vec<Node> {
@@ -123,17 +144,9 @@ impl<'a> Evaluator<'_, 'a> {
         makers.collect()
     }
 
-    fn variables_in(&mut self, template: V) -> Vec<&'a str> {
-        let (mut pending, mut names) = (vec![template], Vec::new());
-        for _ in 0..MAX_TEMPLATE_SEARCH {
-            let Some(value) = pending.pop() else { break };
-            let Value::Literal(node) = self[value] else {
-                pending.extend(self.operands(value));
-                continue;
-            };
-            let found = placeholders::find(node.text().unwrap_or_default(), Placeholders::Named).into_iter();
-            names.extend(found.filter_map(|found| if let Key::Name(name) = found.key { Some(name) } else { None }));
-        }
-        names
+    fn variables_in(&mut self, template: Node<'a>) -> Vec<&'a str> {
+        let text = self.eval(template, ROOT);
+        let found = self.written_pieces(text).into_iter().flat_map(|it| placeholders::find(it, Placeholders::Named));
+        found.filter_map(|found| if let Key::Name(name) = found.key { Some(name) } else { None }).collect()
     }
 }

@@ -3,16 +3,18 @@
 use super::super::evaluator::Evaluator;
 use super::super::node::Node;
 use super::super::project::Project;
-use super::super::value::{Edit, FrameId, V, Value};
+use super::super::value::{Edit, FrameId, Origin, V, Value};
 use super::Sink;
 use super::search::Search;
 use super::summary::{body_of, dependents};
+use super::trails::Trail;
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Id, Test};
 use crate::prompt::placeholders;
 
-const MAX_OPENINGS: usize = 64;
+/// How many values are looked through for the pieces of one text.
+const MAX_VALUES: usize = 200;
 
 pub(super) fn sink_of(role: Role) -> Option<Sink> {
     Some(match role {
@@ -22,7 +24,7 @@ pub(super) fn sink_of(role: Role) -> Option<Sink> {
         Role::Url => Sink::Url,
         Role::Path => Sink::Path,
         Role::Mail => Sink::Mail,
-        Role::Html => Sink::Html,
+        Role::Html | Role::Response => Sink::Html,
         _ => return None,
     })
 }
@@ -37,6 +39,12 @@ impl<'a> Search<'_, 'a> {
         let mut uses: Vec<(Sink, Vec<Node>)> = markup.map(|entry| (Sink::Html, vec![node.at(entry.value)])).collect();
         let project = self.evaluator.project;
         for entry in node.callee().iter().flat_map(|_| project.matches(node, |role| sink_of(role).is_some())) {
+            if entry.role == Role::Response {
+                let body = node.select_all(&entry.pattern.args).first().map(|&body| self.evaluator.eval(body, frame));
+                if !body.is_some_and(|body| self.evaluator.is_markup(body)) {
+                    continue;
+                }
+            }
             // A command may be built one argument at a time.
             let mut calls: Vec<Node> = if entry.role == Role::Shell { node.chain().collect() } else { vec![node] };
             calls.retain(|&call| call.id == node.id || project.has_role(call, Role::Shell));
@@ -51,18 +59,24 @@ impl<'a> Search<'_, 'a> {
         for (sink, args) in uses {
             let values = args.into_iter().map(|arg| self.evaluator.eval(arg, frame)).collect();
             let is_strict = matches!(sink, Sink::Code | Sink::Shell | Sink::Query);
-            let exposed = self.evaluator.exposed(sink, values);
-            let Some(trail) = exposed
-                .into_iter()
-                .find_map(|value| self.evaluator.trails(value, &self.origins, is_strict).into_iter().next())
-            else {
-                continue;
+            let exposed = if sink == Sink::Shell && joins_arguments(node) {
+                values
+            } else {
+                self.evaluator.exposed(sink, values)
             };
+            let Some(trail) = exposed.into_iter().find_map(|value| self.trail_to(value, is_strict)) else { continue };
             self.reached.push(sink);
             if !self.is_approved() && (is_strict || !self.is_inspected(&trail.steps)) {
                 self.flows.push(trail.flow(sink, self.place_of(node), node));
             }
         }
+    }
+
+    fn trail_to(&mut self, value: V, past_checks: bool) -> Option<Trail<'a>> {
+        // A tool's handler may take its arguments from an object that reads like a web request.
+        let [origin] = self.origins;
+        let wanted = [origin, if origin == Origin::ToolArgument { Origin::Request } else { origin }];
+        self.evaluator.trails(value, &wanted, past_checks).into_iter().next().map(|trail| Trail { origin, ..trail })
     }
 
     /// Whether a person is asked, between the source and the sink.
@@ -97,6 +111,12 @@ impl<'a> Search<'_, 'a> {
     }
 }
 
+/// Whether a call has the option on that hands its whole argument vector to a shell.
+fn joins_arguments(call: Node) -> bool {
+    let mut options = call.positional().filter_map(|arg| arg.entry(|key| NAMES.shell_flags.iter().any(|it| it == key)));
+    options.any(|option| matches!(option.behind_variables().expr(), Expr::Bool(true) | Expr::Text(_)))
+}
+
 /// An allow-list, a containment test or a validator, applied to the data.
 fn inspects<'a>(project: &Project<'a>, node: Node<'a>, is_data: &dyn Fn(Id) -> bool) -> bool {
     match *node.expr() {
@@ -114,12 +134,36 @@ fn inspects<'a>(project: &Project<'a>, node: Node<'a>, is_data: &dyn Fn(Id) -> b
                     })
             })
         }
-        Expr::Call { .. } => !project.matches(node, |role| role == Role::Check).is_empty(),
+        // As in `basename(name) != name`.
+        Expr::Test(Test::Equals(left, right)) => is_data(left) && is_data(right),
+        // An escaping call makes its result safe and nothing else, and a sink is no test whatever its name.
+        Expr::Call { .. } => {
+            let entries = project.matches(node, |role| role == Role::Check || sink_of(role).is_some());
+            !entries.is_empty() && entries.iter().all(|entry| entry.pattern.args.is_empty())
+        }
         _ => false,
     }
 }
 
-impl Evaluator<'_, '_> {
+impl<'a> Evaluator<'_, 'a> {
+    /// The written pieces of a text, or the first few of a long one.
+    pub(super) fn written_pieces(&mut self, text: V) -> Vec<&'a str> {
+        let (mut pending, mut pieces) = (vec![text], Vec::new());
+        for _ in 0..MAX_VALUES {
+            let Some(value) = pending.pop() else { break };
+            match self[value] {
+                Value::Literal(node) => pieces.extend(node.text()),
+                Value::Record(..) | Value::Object { .. } => {}
+                _ => pending.extend(self.operands(value)),
+            }
+        }
+        pieces
+    }
+
+    fn is_markup(&mut self, text: V) -> bool {
+        self.written_pieces(text).iter().any(|piece| piece.contains("</"))
+    }
+
     /// The values among a sink's arguments that decide what it does.
     fn exposed(&mut self, sink: Sink, args: Vec<V>) -> Vec<V> {
         match sink {
@@ -173,13 +217,12 @@ impl Evaluator<'_, '_> {
     fn openings(&mut self, mut pending: Vec<V>) -> Vec<V> {
         let is_before_host = |text: &str| text.is_empty() || text.ends_with("//");
         let mut openings = Vec::new();
-        for _ in 0..MAX_OPENINGS {
+        for _ in 0..MAX_VALUES {
             let Some(value) = pending.pop() else { break };
             let options = self.options(value);
-            if options
-                .iter()
-                .all(|&option| !matches!(self[option], Value::Concat(_) | Value::Edit { .. } | Value::Record(..)))
-            {
+            if options.iter().all(|&option| {
+                !matches!(self[option], Value::Concat(_) | Value::Edit { .. } | Value::Record(..) | Value::Splice(_))
+            }) {
                 openings.push(value);
                 continue;
             }
@@ -195,7 +238,7 @@ impl Evaluator<'_, '_> {
                             .filter(|first| is_before_host(&template[..first.range.start]));
                         pending.push(first.and_then(|first| self.filling(&first.key, &args)).unwrap_or(text));
                     }
-                    Value::Edit { text, .. } => pending.push(text),
+                    Value::Edit { text: inner, .. } | Value::Splice(inner) => pending.push(inner),
                     Value::Record(node, frame) => {
                         pending.extend(node.entry(|key| key == "url").map(|url| self.eval(url, frame)))
                     }

@@ -46,6 +46,14 @@ pub fn handlers_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Handler<'a>
                         handlers.push(handler(given.unwrap_or(own_name), node, call));
                     }
                     Value::List(_) | Value::Splice(_) => pending.extend(evaluator.operands(option)),
+                    // A table of tools by name, each a plain record with its handler in it.
+                    Value::Record(table, _) if is_tool_list(call, table) => {
+                        let tools = table.expr().entries().iter().map(|entry| (entry, table.at(entry.value)));
+                        for (entry, tool) in tools.filter(|(_, tool)| matches!(tool.expr(), Expr::Record { .. })) {
+                            let function = tool.values().find(|value| value.as_function().is_some());
+                            handlers.extend(function.map(|it| handler(entry.key.as_deref().unwrap_or(""), it, tool)));
+                        }
+                    }
                     _ => {}
                 }
             }
@@ -53,6 +61,11 @@ pub fn handlers_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Handler<'a>
     }
     handlers.retain(|handler| !project.is_left_out(handler.function));
     handlers
+}
+
+fn is_tool_list(call: Node, value: Node) -> bool {
+    let mut lists = call.positional().filter_map(|options| options.entry(|key| NAMES.tool_keys.has(key)));
+    lists.any(|list| list.behind_variables().key() == value.key())
 }
 
 /// The name that a registration gives a tool: by a key, or by what it is bound to.
