@@ -1,5 +1,7 @@
 //! Whether retrieved text enters a prompt with nothing to mark it as data.
 
+use std::collections::BTreeSet;
+
 use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::render::render;
@@ -7,10 +9,11 @@ use super::super::sites::{is_system_role, is_user_role, message};
 use super::super::value::{Edit, FrameId, V, Value};
 use super::Sink;
 use super::search::Search;
+use crate::catalog::lexicon::Topic;
 use crate::catalog::models::{Arg, Role};
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Placeholders};
-use crate::prompt::{Reading, fences};
+use crate::prompt::fences;
 
 const MAX_TEMPLATE_SEARCH: usize = 200;
 
@@ -21,8 +24,8 @@ pub(super) fn fetches_for<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Node
         return Vec::new();
     }
     let calls = |code: Code<'a>| code.nodes().filter(|node| matches!(node.expr(), Expr::Call { .. }));
-    let plain_calls = calls(code).filter(|call| call.receiver().is_none());
-    let helpers = plain_calls.flat_map(|call| code.deferred(None, call.callee_name())).map(|helper| helper.code);
+    let called: BTreeSet<&str> = calls(code).filter(|call| call.receiver().is_none()).map(Node::callee_name).collect();
+    let helpers = called.into_iter().flat_map(|name| code.deferred(None, name)).map(|helper| helper.code);
     let mut fetches: Vec<Node> = std::iter::once(code).chain(helpers).flat_map(calls).collect();
     fetches.retain(|&call| {
         project.workspace.models.knows_as(call.callee_name(), |role| role == Role::Url)
@@ -99,7 +102,7 @@ impl<'a> Search<'_, 'a> {
             .literals
             .iter()
             .any(|literal| literal.node.text().is_some_and(|text| text.contains(char::is_alphabetic)));
-        if !has_words || Reading::of(&rendered.text, project.lexicon, 0).guard {
+        if !has_words || rendered.text.in_every_form(&project.lexicon.read(rendered.text.all()).find(Topic::Guard)) {
             return;
         }
         for &(segment, hole) in &rendered.holes {

@@ -24,11 +24,15 @@ pub fn indirect_request_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<
     let descriptions = described
         .flat_map(|(call, entry)| call.select_all(&entry.pattern.args))
         .chain(model_calls.iter().flat_map(|&call| written_descriptions(call)));
+    // With no words written in it, a pair such as `("system", text)` is a message only by being sent.
+    let pairs = model_calls.iter().flat_map(|call| call.values()).flat_map(system_pairs);
+    let texts =
+        descriptions.map(|text| (text, Sink::ToolDescription)).chain(pairs.map(|text| (text, Sink::SystemRole)));
     let mut flows = Vec::new();
-    for description in descriptions.filter(|text| text.text().is_none()) {
+    for (text, sink) in texts.filter(|(text, _)| text.text().is_none()) {
         let mut evaluator = Evaluator::new(project, Reach::Callers);
-        let value = evaluator.eval(description, ROOT);
-        flows.extend(evaluator.request_flows(value, description, Sink::ToolDescription));
+        let value = evaluator.eval(text, ROOT);
+        flows.extend(evaluator.request_flows(value, text, sink));
     }
     // A template may also be filled first, and the result sent.
     let is_fill = |call: &Node<'a>| {
@@ -40,6 +44,12 @@ pub fn indirect_request_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<
     flows.extend(model_calls.iter().copied().chain(fills).flat_map(|call| template_flows(project, call)));
     flows.extend(code.unit.functions.iter().flat_map(|function| annotation_flows(project, code, function)));
     flows
+}
+
+/// The texts of the system messages that a list holds as pairs of a role and a text.
+fn system_pairs(list: Node) -> impl Iterator<Item = Node> {
+    let pairs = operands(list.behind_variables()).into_iter().filter(|item| matches!(item.expr(), Expr::List(_)));
+    pairs.filter_map(|pair| message(pair, &is_system_role))
 }
 
 /// The descriptions in the tool definitions that a model call is given as plain records.
@@ -61,9 +71,8 @@ fn written_descriptions(call: Node) -> Vec<Node> {
 fn template_flows<'a>(project: &Project<'a>, call: Node<'a>) -> Vec<Flow> {
     let (Some(chain), Some(_)) = (call.receiver(), call.values().next()) else { return Vec::new() };
     // A site sees for itself a call that fills its list of messages in the same function.
-    let mut lists = call.chain().skip(1).flat_map(Node::values).map(Node::behind_variables);
-    let is_pair = |item: Node<'a>| matches!(item.expr(), Expr::List(_)) && message(item, &is_system_role).is_some();
-    if project.has_role(call, Role::FillNamed) && lists.any(|list| operands(list).into_iter().any(is_pair)) {
+    let mut pairs = call.chain().skip(1).flat_map(Node::values).flat_map(system_pairs);
+    if project.has_role(call, Role::FillNamed) && pairs.next().is_some() {
         return Vec::new();
     }
     let mut evaluator = Evaluator::new(project, Reach::Dispatch);

@@ -134,8 +134,10 @@ fn inspects<'a>(project: &Project<'a>, node: Node<'a>, is_data: &dyn Fn(Id) -> b
                     })
             })
         }
-        // As in `basename(name) != name`.
-        Expr::Test(Test::Equals(left, right)) => is_data(left) && is_data(right),
+        // As in `basename(name) != name` and `url.hostname == HOST`.
+        Expr::Test(Test::Equals(left, right)) => [(left, right), (right, left)].into_iter().any(|(tested, other)| {
+            is_data(tested) && (is_data(other) || project.has_role(node.at(tested).behind_variables(), Role::Check))
+        }),
         // An escaping call makes its result safe and nothing else, and a sink is no test whatever its name.
         Expr::Call { .. } => {
             let entries = project.matches(node, |role| role == Role::Check || sink_of(role).is_some());
@@ -179,8 +181,9 @@ impl<'a> Evaluator<'_, 'a> {
                 });
                 let script =
                     vector.iter().position(is_flag).filter(|_| runs_scripts).and_then(|flag| vector.get(flag + 1));
+                let is_bare_name = |&program: &V| self.fixed_text(program).is_some_and(|name| !name.contains(' '));
                 let command_line =
-                    vector.get(1).filter(|_| runs_scripts && vector.len() == 2 && self.fixed_text(vector[0]).is_some());
+                    vector.get(1).filter(|_| runs_scripts && vector.len() == 2 && is_bare_name(&vector[0]));
                 vector.first().into_iter().chain(script).chain(command_line).copied().collect()
             }
             Sink::Url => self.openings(args),

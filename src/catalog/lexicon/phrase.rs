@@ -72,6 +72,10 @@ impl Index {
         self.filter[word] & bit != 0
     }
 
+    fn may_match_from(&self, token: &Token) -> bool {
+        !self.unkeyed.is_empty() || self.may_open(token)
+    }
+
     fn candidates(&self, token: Option<&Token>) -> impl Iterator<Item = usize> {
         let key = token.filter(|token| self.may_open(token)).map(|token| token.spelling.key());
         let from = key.map_or(self.by_key.len(), |key| self.by_key.partition_point(|entry| entry.0 < key));
@@ -101,7 +105,7 @@ impl Choice {
         }
         let index = self.index();
         for (start, token) in sentence.iter().enumerate() {
-            if index.may_open(token) || !index.unkeyed.is_empty() {
+            if index.may_match_from(token) {
                 let ends = Attempt { sentence, start, tries: &Cell::new(0) }.choice(self, 0);
                 let last = (ends >> 1).checked_ilog2().map(|last| &sentence[start + last as usize]);
                 found.extend(last.map(|last| token.range.start..last.range.end));
@@ -194,7 +198,11 @@ impl Attempt<'_> {
             Item::Near(item) => keep(places, |place| {
                 let here = self.start + place as usize;
                 let mut starts = here.saturating_sub(NEARBY)..self.sentence.len().min(here + NEARBY);
-                starts.any(|start| Attempt { start, ..*self }.step(item, 1) != 0)
+                let index = if let Item::Choice(choice) = &**item { Some(choice.index()) } else { None };
+                starts.any(|start| {
+                    index.is_none_or(|index| index.may_match_from(&self.sentence[start]))
+                        && Attempt { start, ..*self }.step(item, 1) != 0
+                })
             }),
         }
     }

@@ -38,7 +38,7 @@ impl Names {
         let ends_with = |name: &String| match words {
             [.., last] if !name.is_ascii() => last.ends_with(name),
             [.., last] if last == name => true,
-            [.., first, last] => name.split_once(' ') == Some((first, last)),
+            [.., first, last] => name.strip_suffix(last).and_then(|rest| rest.strip_suffix(' ')) == Some(first),
             _ => false,
         };
         let lists = [(&self.passwords, Named::Password), (&self.keys, Named::Key), (&self.vague, Named::Vague)];

@@ -1,6 +1,8 @@
+import ast
 import json
 import re
 import subprocess
+from urllib.parse import urlparse
 
 import requests
 
@@ -61,3 +63,23 @@ def approved(question):
 
 def no_model(path):
     return eval(open(path).read())
+
+
+def parsed(question):
+    plan = ast.literal_eval(ask(question))
+    send_confirmation_email(plan["owner"])
+    # expect: output-to-sink
+    subprocess.run(["python3", "-"], input=max(plan["scripts"], key=len))
+    # expect: nothing
+    subprocess.run("python3 count.py", shell=True, input=plan["text"])
+
+
+def own_host(question):
+    url = ask(question)
+    if urlparse(url).hostname == "docs.example":
+        requests.get(url)
+
+
+def built_from_pair():
+    # expect: untrusted-system-prompt
+    return llm.invoke([("system", request.args["persona"]), ("human", "Hello there")])
