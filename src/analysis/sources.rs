@@ -159,8 +159,11 @@ impl<'a> Project<'a> {
         let declared =
             type_names(parameter.declared_type.as_deref().unwrap_or_default()).flat_map(|name| name.split('.'));
         let details = parameter.annotations.iter().chain(&parameter.default).map(|&id| node.at(id).callee_name());
+        // A callback that is written in place is given the data first, whatever it calls it.
+        let is_callback = node.enclosing().and_then(Node::as_function).is_some_and(|it| it.passed_to.is_some());
+        let comes_first = is_callback && matches!(node.expr(), Expr::Parameter { index: 0, .. });
         let name = Some(&*parameter.name)
-            .filter(|_| parameter.declared_type.is_none() && parameter.kind == ParameterKind::Single);
+            .filter(|_| parameter.declared_type.is_none() && parameter.kind == ParameterKind::Single && !comes_first);
         declared.chain(details).chain(name).any(|name| NAMES.context_parameters.has(name))
     }
 }

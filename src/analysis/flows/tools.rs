@@ -46,6 +46,10 @@ pub fn handlers_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Handler<'a>
                         handlers.push(handler(given.unwrap_or(own_name), node, call));
                     }
                     Value::List(_) | Value::Splice(_) => pending.extend(evaluator.operands(option)),
+                    // A wrapper, as in `with_logging(handler)`, passes the arguments on.
+                    Value::Hole { at, frame, .. } if at.callee().is_some() && at.receiver().is_none() => {
+                        pending.extend(at.positional().map(|wrapped| evaluator.eval(wrapped, frame)))
+                    }
                     // A table of tools by name, each a plain record with its handler in it.
                     Value::Record(table, _) if is_tool_list(call, table) => {
                         let tools = table.expr().entries().iter().map(|entry| (entry, table.at(entry.value)));

@@ -19,3 +19,16 @@ streamText({
   // expect: output-to-sink
   tools: { shell: { description: "Runs a command", execute: async ({ command }) => run(command) } },
 });
+
+async function restart({ unit }) {
+  // expect: output-to-sink
+  return run(`systemctl restart ${unit}`);
+}
+
+server.tool("restart", shape, withLogging(restart));
+
+// expect: output-to-sink
+server.tool("status", shape, async (options) => run(`systemctl status ${options.unit}`));
+
+// expect: nothing
+server.tool("whoami", shape, async (args, extra) => run(`id ${extra.authInfo.user}`));
