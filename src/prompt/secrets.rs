@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Piece, Prompt, PromptText, Segment};
@@ -51,10 +52,11 @@ impl Masker {
     pub fn new(prompts: &[Prompt]) -> Masker {
         let mut pieces: FxHashMap<String, Vec<Span>> = FxHashMap::default();
         let mut values = BTreeSet::new();
-        for Prompt { text, .. } in prompts {
-            let credentials: Vec<_> = text.credentials().into_iter().map(|secret| secret.range).collect();
-            values.extend(credentials.iter().map(|range| &text.all()[range.clone()]));
-            for secret in secrets::suspects(text.all()).into_iter().chain(credentials) {
+        let found: Vec<_> =
+            prompts.par_iter().map(|it| (it.text.credentials(), secrets::suspects(it.text.all()))).collect();
+        for (Prompt { text, .. }, (credentials, suspects)) in prompts.iter().zip(found) {
+            values.extend(credentials.iter().map(|secret| &text.all()[secret.range.clone()]));
+            for secret in suspects.into_iter().chain(credentials.into_iter().map(|secret| secret.range)) {
                 for location in by_segment(text, secret).map(|piece| text.locate(piece)) {
                     pieces.entry(location.path().to_owned()).or_default().push(location.span);
                 }

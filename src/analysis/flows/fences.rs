@@ -9,13 +9,12 @@ use super::super::sites::{is_system_role, is_user_role, message};
 use super::super::value::{Edit, FrameId, V, Value};
 use super::Sink;
 use super::search::Search;
+use super::sinks::MAX_VALUES;
 use crate::catalog::lexicon::Topic;
 use crate::catalog::models::{Arg, Role};
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Placeholders};
 use crate::prompt::fences;
-
-const MAX_TEMPLATE_SEARCH: usize = 200;
 
 /// The HTTP requests of a unit that calls a model, and of the functions beside it that it calls.
 /// Requests are too common to start a search by themselves.
@@ -79,7 +78,7 @@ impl<'a> Search<'_, 'a> {
     fn filled_template(&mut self, call: Node<'a>, values: V, frame: FrameId) -> Option<V> {
         let mut pending = vec![self.evaluator.eval(call.receiver()?, frame)];
         let mut templates = Vec::new();
-        for _ in 0..MAX_TEMPLATE_SEARCH {
+        for _ in 0..MAX_VALUES {
             let Some(value) = pending.pop() else { break };
             match self.evaluator[value] {
                 Value::Literal(node) => templates.extend(node.text().filter(|text| text.contains('{')).map(|_| value)),

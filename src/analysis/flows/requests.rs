@@ -8,14 +8,13 @@ use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::sites::{is_system_role, message};
 use super::super::value::Value;
+use super::sinks::MAX_VALUES;
+use super::tools::tools_of;
 use super::{Flow, Sink};
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Function, Placeholders};
 use crate::prompt::placeholders::{self, Key};
-
-/// How many expressions or values are looked through for the templates of one call.
-const MAX_TEMPLATE_SEARCH: usize = 200;
 
 pub fn indirect_request_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Flow> {
     let model_calls: Vec<Node> =
@@ -54,10 +53,9 @@ fn system_pairs(list: Node) -> impl Iterator<Item = Node> {
 
 /// The descriptions in the tool definitions that a model call is given as plain records.
 fn written_descriptions(call: Node) -> Vec<Node> {
-    let records = std::iter::once(call).chain(call.positional());
-    let mut pending: Vec<Node> = records.filter_map(|record| record.entry(|key| NAMES.tool_keys.has(key))).collect();
+    let mut pending: Vec<Node> = tools_of(call).collect();
     let mut descriptions = Vec::new();
-    for _ in 0..MAX_TEMPLATE_SEARCH {
+    for _ in 0..MAX_VALUES {
         let Some(node) = pending.pop().map(Node::behind_variables) else { break };
         if matches!(node.expr(), Expr::Record { .. } | Expr::List(_) | Expr::Append { .. }) {
             descriptions.extend(node.entry(|key| NAMES.description_keys.has(key)));
@@ -122,7 +120,7 @@ impl<'a> Evaluator<'_, 'a> {
     /// The texts of the system messages that a chain is built from.
     fn system_templates(&mut self, chain: Node<'a>) -> Vec<Node<'a>> {
         let (mut pending, mut seen, mut templates) = (vec![chain], FxHashSet::default(), Vec::new());
-        while let Some(node) = pending.pop().filter(|_| seen.len() < MAX_TEMPLATE_SEARCH) {
+        while let Some(node) = pending.pop().filter(|_| seen.len() < MAX_VALUES) {
             if !seen.insert(node.key()) {
                 continue;
             }

@@ -13,8 +13,8 @@ use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Id, Test};
 use crate::prompt::placeholders;
 
-/// How many values are looked through for the pieces of one text.
-const MAX_VALUES: usize = 200;
+/// How many values are looked through for the pieces of one text, template or list of tools.
+pub(super) const MAX_VALUES: usize = 200;
 
 pub(super) fn sink_of(role: Role) -> Option<Sink> {
     Some(match role {

@@ -51,7 +51,7 @@ pub fn handlers_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Handler<'a>
                         pending.extend(at.positional().map(|wrapped| evaluator.eval(wrapped, frame)))
                     }
                     // A table of tools by name, each a plain record with its handler in it.
-                    Value::Record(table, _) if is_tool_list(call, table) => {
+                    Value::Record(table, _) if tools_of(call).any(|it| it.behind_variables().key() == table.key()) => {
                         let tools = table.expr().entries().iter().map(|entry| (entry, table.at(entry.value)));
                         for (entry, tool) in tools.filter(|(_, tool)| matches!(tool.expr(), Expr::Record { .. })) {
                             let function = tool.values().find(|value| value.as_function().is_some());
@@ -67,9 +67,9 @@ pub fn handlers_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Handler<'a>
     handlers
 }
 
-fn is_tool_list(call: Node, value: Node) -> bool {
-    let mut lists = call.positional().filter_map(|options| options.entry(|key| NAMES.tool_keys.has(key)));
-    lists.any(|list| list.behind_variables().key() == value.key())
+/// What a call is given as its tools, by a keyword or in a record of options.
+pub(super) fn tools_of(call: Node) -> impl Iterator<Item = Node> {
+    std::iter::once(call).chain(call.positional()).filter_map(|record| record.entry(|key| NAMES.tool_keys.has(key)))
 }
 
 /// The name that a registration gives a tool: by a key, or by what it is bound to.
@@ -132,10 +132,7 @@ pub fn executors_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Tool> {
         let takes_tools = |call: &Node<'a>| {
             let is_agent =
                 project.access_path(*call).iter().rev().take(2).any(|step| NAMES.agent_words.in_name(step.name));
-            let keyed = std::iter::once(*call)
-                .chain(call.positional())
-                .filter_map(|record| record.entry(|key| NAMES.tool_keys.has(key)));
-            keyed.into_iter().any(is_reached) || (is_agent && (call.id == executor.id || call.values().any(is_reached)))
+            tools_of(*call).any(is_reached) || (is_agent && (call.id == executor.id || call.values().any(is_reached)))
         };
         // A list of tools at the top of a file is there to be imported.
         let is_exported = executor.enclosing().is_none()

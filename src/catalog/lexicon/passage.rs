@@ -5,12 +5,14 @@ use std::ops::Range;
 use super::data::Topic;
 use super::language::{LANGUAGES, Language};
 use super::phrasebook::{Phrasebook, Side};
-use super::tokens::{Token, sentences, tokenize};
+use super::tokens::{Kind, Token, sentences, tokenize};
 
 /// A text is in a language if at least one word in this many is a frequent word of it.
 const WORDS_PER_COMMON_WORD: usize = 14;
 /// A text is partly in an unknown language if it has one strangely spelt word to this many frequent ones.
 const COMMON_WORDS_PER_STRANGE_WORD: usize = 5;
+/// How many characters of an unspaced script weigh as much as one strangely spelt word.
+const CHARACTERS_PER_WORD: usize = 4;
 /// The most bytes that a match is lengthened by to take in its clause.
 const MAX_CLAUSE_BYTES: usize = 120;
 
@@ -58,7 +60,10 @@ impl<'a> Passage<'a> {
             let letter = letter.to_lowercase().next().unwrap_or(letter);
             !letter.is_ascii() && letter.is_alphabetic() && !present.iter().any(|(language, _)| language.writes(letter))
         };
-        let strange = self.words().filter(|word| word.chars().any(is_strange)).count();
+        let strange =
+            self.tokens.iter().filter(|it| it.is_word() && self.text[it.range.clone()].chars().any(is_strange));
+        let (characters, words): (Vec<_>, Vec<_>) = strange.partition(|token| token.kind == Kind::Character);
+        let strange = words.len() + characters.len() / CHARACTERS_PER_WORD;
         let common: usize = self.counts.iter().sum();
         let known =
             common * WORDS_PER_COMMON_WORD >= self.words().count() && strange * COMMON_WORDS_PER_STRANGE_WORD <= common;
