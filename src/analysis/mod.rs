@@ -87,7 +87,8 @@ impl Found<'_> {
 pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
     let project = Project::new(workspace, lexicon);
     let progress = &workspace.request.progress;
-    progress.total.fetch_add(workspace.files.len(), Ordering::Relaxed);
+    let files = workspace.starting_files();
+    progress.total.fetch_add(files.len(), Ordering::Relaxed);
     let in_file = |file: FileId| {
         let parts = workspace.admitted_parts(file).into_par_iter();
         let codes = parts.filter_map(|part| Some(project.top(file)?.sibling(part)));
@@ -101,7 +102,7 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
         progress.done.fetch_add(1, Ordering::Relaxed);
         found
     };
-    let files = workspace.under("").into_par_iter().with_max_len(16);
+    let files = files.into_par_iter().with_max_len(1);
     let mut found = files.map(in_file).reduce(Found::default, Found::merged);
     let written: FxHashSet<NodeKey> = found.written.drain(..).collect();
     let mut named = std::mem::take(&mut found.named);
@@ -133,6 +134,9 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
 }
 
 fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
+    if project.workspace.request.progress.is_cancelled.load(Ordering::Relaxed) {
+        return Found::default();
+    }
     let sites = project.system_sites(code);
     let has_sites = !sites.is_empty();
     let (named, traced): (Vec<Site>, Vec<Site>) = sites.into_iter().partition(|site| site.evidence < Evidence::Message);

@@ -39,10 +39,20 @@ impl Builder {
             originals.filter(|(alias, name)| ***alias != **name).map(|(alias, name)| (alias.clone(), name.into()));
         self.unit.renames = renames.collect();
         self.unit.nodes.shrink_to_fit();
+        self.unit.functions.shrink_to_fit();
+        self.unit.classes.shrink_to_fit();
+        self.unit.bindings.shrink_to_fit();
+        self.unit.stores.shrink_to_fit();
         self.unit
     }
 
-    pub fn add(&mut self, expr: Expr, span: Span) -> Id {
+    pub fn add(&mut self, mut expr: Expr, span: Span) -> Id {
+        // A list that was collected from syntax nodes keeps their larger allocation.
+        match &mut expr {
+            Expr::Concat(ids) | Expr::List(ids) | Expr::Choice(ids) | Expr::Unknown(ids) => ids.shrink_to_fit(),
+            Expr::Call { args: entries, .. } | Expr::Record { entries, .. } => entries.shrink_to_fit(),
+            _ => {}
+        }
         let function = self.scopes.last().and_then(|scope| scope.function);
         self.unit.nodes.push(Node { expr, span, function, class: self.class });
         Id(self.unit.nodes.len() as u32 - 1)
@@ -175,6 +185,7 @@ impl Builder {
         let index = scope.function.unwrap_or_default() as usize;
         let has_closures = index + 1 < self.unit.functions.len();
         let function = &mut self.unit.functions[index];
+        function.parameters.shrink_to_fit();
         function.result = result;
         function.body = id.0 + 1..end;
         if has_closures {

@@ -354,7 +354,9 @@ impl Expr {
     /// The name that a variable or field is read by.
     pub fn name(&self) -> Option<&str> {
         match self {
-            Expr::Variable { name, .. } => name.rsplit('.').next(),
+            Expr::Variable { name, .. } => {
+                Some(&name[name.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..])
+            }
             Expr::Field { name, .. } => Some(name),
             _ => None,
         }

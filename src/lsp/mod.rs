@@ -11,16 +11,22 @@ mod transport;
 
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message, Notification, Request};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::error::Result;
+use crate::workspace::Progress;
 use protocol::{DocumentParams, FoldersParams, WatchedFilesParams, path_of};
 use session::Session;
 use transport::Refusal;
 
+const PAUSE: Duration = Duration::from_millis(200);
 const WATCHED_FILES: &str = "workspace/didChangeWatchedFiles";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -43,13 +49,15 @@ struct Server {
 
 /// Serves one editor. Returns whether it asked for a shutdown before it left.
 pub fn serve() -> Result<bool> {
-    let incoming = transport::incoming();
+    let background = Arc::new(Progress::default());
+    let cancelled = Arc::clone(&background);
+    let incoming = transport::incoming(move || cancelled.is_cancelled.store(true, Ordering::Relaxed));
     let mut server = Server::default();
     loop {
         // Edits that arrive during a scan are all taken in before the next one.
         let message = match incoming.try_recv() {
             Ok(message) => Some(message),
-            Err(_) => server.publish().map(|()| incoming.recv().ok())?,
+            Err(_) => server.wait(&incoming, &background)?,
         };
         match message {
             None => break,
@@ -67,6 +75,20 @@ pub fn serve() -> Result<bool> {
 }
 
 impl Server {
+    /// Publishes what is known, and uses a pause in the messages to finish the scans.
+    fn wait<T>(&mut self, incoming: &Receiver<T>, background: &Arc<Progress>) -> Result<Option<T>> {
+        self.publish()?;
+        while self.stage == Stage::Running && self.session.projects.iter().any(|project| project.is_provisional) {
+            background.is_cancelled.store(false, Ordering::Relaxed);
+            match incoming.recv_timeout(PAUSE) {
+                Err(RecvTimeoutError::Timeout) => self.session.settle(background),
+                other => return Ok(other.ok()),
+            }
+            self.publish()?;
+        }
+        Ok(incoming.recv().ok())
+    }
+
     fn answer(&mut self, Request { method, params, .. }: Request) -> std::result::Result<Value, Refusal> {
         let refused = |code, message: &str| Err(Refusal(code, message.to_owned()));
         let answer = || match (self.stage, method.as_str()) {

@@ -1,8 +1,11 @@
 //! One project's files, kept parsed from one edit to the next.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use super::session::Document;
 use crate::baseline::Baseline;
@@ -11,8 +14,11 @@ use crate::report::View;
 use crate::scan::{self, Scan};
 use crate::source::{Location, paths};
 use crate::syntax::Module;
-use crate::workspace::{Request, Workspace};
+use crate::workspace::{Progress, Request, Workspace};
 use crate::{disk, selection};
+
+/// A scan that takes longer is put off until the typing pauses.
+const INSTANT: Duration = Duration::from_millis(25);
 
 pub struct Project {
     pub request: Request,
@@ -21,13 +27,24 @@ pub struct Project {
     workspace: Option<Workspace>,
     /// The files that have changed, each with the editor's text unless it is to be read from disk.
     edits: BTreeMap<String, Option<String>>,
+    /// Where a whole scan is too slow to follow typing: the files that the last one's results lay in.
+    involved: Option<Vec<String>>,
+    /// The outcome is from those files alone, and a whole scan is still to come.
+    pub is_provisional: bool,
 }
 
 impl Project {
     pub fn new(mut request: Request) -> Project {
         // To open a file is not to ask for it to be scanned.
         request.config.force_exclude = true;
-        Project { request, outcome: None, workspace: None, edits: BTreeMap::new() }
+        Project {
+            request,
+            outcome: None,
+            workspace: None,
+            edits: BTreeMap::new(),
+            involved: None,
+            is_provisional: false,
+        }
     }
 
     pub fn scan(&self) -> Option<&Scan> {
@@ -70,12 +87,35 @@ impl Project {
 
     pub fn refresh(&mut self, documents: &BTreeMap<PathBuf, Document>) {
         if self.outcome.is_none() {
-            let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.check(documents)));
-            self.outcome = Some(outcome.unwrap_or_else(|_| Err(Error("stopped by an internal error".to_owned()))));
+            self.is_provisional = self.involved.is_some() && self.workspace.is_some();
+            self.outcome = Some(self.guarded(documents, self.is_provisional, Arc::default()));
         }
     }
 
-    fn check(&mut self, documents: &BTreeMap<PathBuf, Document>) -> Result<Scan> {
+    /// Replaces a provisional outcome, unless that is cancelled. Returns whether it did.
+    pub fn settle(&mut self, documents: &BTreeMap<PathBuf, Document>, progress: &Arc<Progress>) -> bool {
+        let outcome = self.is_provisional.then(|| self.guarded(documents, false, Arc::clone(progress)));
+        let Some(outcome) = outcome.filter(|_| !progress.is_cancelled.load(Ordering::Relaxed)) else { return false };
+        (self.outcome, self.is_provisional) = (Some(outcome), false);
+        true
+    }
+
+    fn guarded(
+        &mut self,
+        documents: &BTreeMap<PathBuf, Document>,
+        in_part: bool,
+        progress: Arc<Progress>,
+    ) -> Result<Scan> {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.check(documents, in_part, progress)));
+        outcome.unwrap_or_else(|_| Err(Error("stopped by an internal error".to_owned())))
+    }
+
+    fn check(
+        &mut self,
+        documents: &BTreeMap<PathBuf, Document>,
+        in_part: bool,
+        progress: Arc<Progress>,
+    ) -> Result<Scan> {
         let edits = std::mem::take(&mut self.edits);
         let workspace = match self.workspace.take() {
             Some(mut workspace) => {
@@ -91,7 +131,13 @@ impl Project {
                 })?
             }
         };
-        let mut scan = scan::check(self.workspace.insert(workspace))?;
+        let (workspace, start) = (self.workspace.insert(workspace), Instant::now());
+        workspace.request.progress = progress;
+        workspace.focus_on(self.involved.as_deref().filter(|_| in_part));
+        let mut scan = scan::check(workspace)?;
+        if !in_part && !workspace.request.progress.is_cancelled.load(Ordering::Relaxed) {
+            self.involved = (start.elapsed() > INSTANT).then(|| files_of(&scan));
+        }
         let Request { root, config, .. } = &self.request;
         selection::apply(&mut scan, root, config)?;
         if let Some(file) = &config.baseline {
@@ -99,6 +145,15 @@ impl Project {
         }
         Ok(scan)
     }
+}
+
+fn files_of(scan: &Scan) -> Vec<String> {
+    let prompts =
+        scan.prompts.iter().flat_map(|prompt| prompt.parts.iter().map(|part| &part.location).chain(&prompt.uses));
+    let findings = scan.findings.iter().chain(scan.suppressed.iter().map(|suppressed| &suppressed.finding));
+    let findings = findings.flat_map(|finding| finding.trace.iter().map(|step| &step.location).chain(&finding.places));
+    let paths: BTreeSet<&str> = prompts.chain(findings).map(Location::path).collect();
+    paths.into_iter().map(str::to_owned).collect()
 }
 
 fn is_regular_file(path: &Path) -> bool {

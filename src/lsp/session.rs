@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::project::Project;
 use super::protocol::{path_of, uri_of};
 use crate::error::Error;
 use crate::project::{self, ConfigChoice};
 use crate::source::Location;
-use crate::workspace::{Request, Workspace};
+use crate::workspace::{Progress, Request, Workspace};
 use crate::{config, disk};
 
 pub struct Document {
@@ -80,6 +81,11 @@ impl Session {
         }
         self.projects.iter_mut().for_each(|project| project.refresh(&self.documents));
         std::mem::take(&mut self.has_news)
+    }
+
+    /// Finishes the scans that were done only in part.
+    pub fn settle(&mut self, progress: &Arc<Progress>) {
+        self.projects.iter_mut().for_each(|project| self.has_news |= project.settle(&self.documents, progress));
     }
 
     /// Gives each root and config one project, whose named paths are its open documents.

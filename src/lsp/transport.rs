@@ -17,12 +17,13 @@ const MAX_MESSAGE_BYTES: u64 = 128 << 20;
 pub struct Refusal(pub ErrorCode, pub String);
 
 /// Reads on a thread of its own, so that the server can see whether more edits are waiting.
-pub fn incoming() -> Receiver<std::result::Result<Message, Refusal>> {
+pub fn incoming(on_message: impl Fn() + Send + 'static) -> Receiver<std::result::Result<Message, Refusal>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         let mut stdin = io::stdin().lock();
         while let Some(body) = read_frame(&mut stdin) {
             _ = sender.send(parse(&body));
+            on_message();
         }
     });
     receiver

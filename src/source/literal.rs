@@ -55,6 +55,8 @@ impl Literal {
             Some(last) if verbatim && last.verbatim && last.source.end == source.start => {
                 last.source.end = source.end;
             }
+            // Most literals are one run.
+            None => self.runs = vec![Run { offset: 0, source, verbatim }],
             _ => self.runs.push(Run { offset: self.text.len() as u32, source, verbatim }),
         }
         self.text.push_str(text);

@@ -1,11 +1,15 @@
 //! Root-relative paths, with `/` between folders. The root itself is the empty path.
 
 pub fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..last_slash(path).unwrap_or(0)]
 }
 
 pub fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    &path[last_slash(path).map_or(0, |slash| slash + 1)..]
+}
+
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The path without its last extension.

@@ -100,7 +100,7 @@ impl Module {
             Kind::Embedded(_) => match embedded::extract(&source)? {
                 Some(script) => {
                     (client, server_part) = (script.client, script.server_part);
-                    code::lower_mapped(script.language, &script.code, &script.cells, None).ok_or(GAVE_UP)?
+                    code::lower_mapped(script.language, &script.code, &script.cells).ok_or(GAVE_UP)?
                 }
                 None => Builder::default().finish(),
             },

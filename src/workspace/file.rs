@@ -24,6 +24,7 @@ pub struct File {
     /// What the survey found wrong with it.
     pub problem: Option<Problem>,
     pub(super) is_minified: bool,
+    pub(super) is_sifted: bool,
     /// In order of part.
     pub(super) starts: Vec<Start>,
     /// One on each line.
@@ -44,6 +45,7 @@ impl File {
             may_have_wildcard: false,
             problem: None,
             is_minified: false,
+            is_sifted: false,
             starts: Vec::new(),
             imports: Box::default(),
             disk,
@@ -54,10 +56,12 @@ impl File {
 
     pub(super) fn replace(&mut self, buffer: Option<Vec<u8>>, models: &Models) {
         *self = File::new(buffer, std::mem::take(&mut self.path), std::mem::take(&mut self.disk), self.kind);
-        self.survey(models, true);
+        self.survey(Some(models), true);
     }
 
-    pub(super) fn survey(&mut self, models: &Models, is_named: bool) {
+    /// With no `models`, only the imports are read.
+    pub(super) fn survey(&mut self, models: Option<&Models>, is_named: bool) {
+        self.is_sifted = models.is_some();
         if self.kind == Kind::Text {
             self.is_anchored = sieve::is_named_system_prompt(&self.path);
             self.starts.extend(self.is_anchored.then_some(Start { part: 0, names_system: false }));
@@ -87,8 +91,9 @@ impl File {
             None => &source.text,
         };
         let imports = self.kind.language().map(|language| imports::written_in(language, text)).unwrap_or_default();
-        (self.words, self.starts) = sieve::sift(models, self.kind, &source, text, &imports);
         self.imports = imports.join("\n").into();
+        let Some(models) = models else { return };
+        (self.words, self.starts) = sieve::sift(models, self.kind, &source, text, &imports);
         self.may_have_wildcard = self.kind.language().is_some_and(|language| language.may_have_wildcard(text));
         self.is_anchored = !self.starts.is_empty() || self.words.contains(&Word::of(COMMENT_MARKER));
     }

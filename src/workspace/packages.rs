@@ -64,12 +64,11 @@ impl Packages {
         packages
     }
 
-    /// The packages that a file has come to import since they were linked.
-    pub fn new_imports(&self, workspace: &Workspace, id: FileId) -> Vec<usize> {
-        let Some(package) = self.package(id) else { return Vec::new() };
-        let mut imported = self.imported_by(workspace, package, std::iter::once(id));
-        imported.retain(|other| Some(*other) != self.of_file[id as usize] && !package.imports.contains(other));
-        imported
+    /// Whether a file has come to import another package since they were linked.
+    pub fn has_new_import(&self, workspace: &Workspace, id: FileId) -> bool {
+        let Some(package) = self.package(id) else { return false };
+        let imported = self.imported_by(workspace, package, std::iter::once(id));
+        imported.iter().any(|other| Some(*other) != self.of_file[id as usize] && !package.imports.contains(other))
     }
 
     fn link(&mut self, from: usize, imported: Vec<usize>) {
@@ -79,10 +78,10 @@ impl Packages {
 
     fn imported_by(&self, workspace: &Workspace, package: &Package, files: impl Iterator<Item = FileId>) -> Vec<usize> {
         let (mut imported, mut tried) = (Vec::new(), FxHashSet::default());
-        let holds_others = self
-            .all
-            .iter()
-            .any(|other| other.folder.len() > package.folder.len() && paths::is_within(&other.folder, &package.folder));
+        let family = package.files.iter().next().map(|id| workspace.file(id).setting().family);
+        let holds_others = workspace
+            .under(&package.folder)
+            .any(|id| Some(workspace.file(id).setting().family) == family && !package.files.contains(id));
         for file in files.map(|id| workspace.file(id)) {
             let Some(language) = file.kind.language() else { continue };
             let depth = file.path[package.folder.len()..].trim_start_matches('/').matches('/').count();
@@ -117,23 +116,29 @@ impl Packages {
         let Some(number) = self.of_file[id as usize] else { return &self.nowhere };
         self.all[number]
             .dependents
-            .get_or_init(|| self.files_of(self.closure(vec![number], |package| &package.importers)))
+            .get_or_init(|| self.files_of(self.closure(vec![number], |package| package.importers.clone())))
     }
 
     /// Those, and all that they import: every file that can run together with this one.
     pub fn program(&self, id: FileId) -> &FileSet {
         let Some(number) = self.of_file[id as usize] else { return &self.nowhere };
         self.all[number].program.get_or_init(|| {
-            let dependents = self.closure(vec![number], |package| &package.importers);
-            self.files_of(self.closure(dependents, |package| &package.imports))
+            let dependents = self.closure(vec![number], |package| package.importers.clone());
+            self.files_of(self.closure(dependents, |package| package.imports.clone()))
         })
     }
 
-    fn closure(&self, mut found: Vec<usize>, next: fn(&Package) -> &Vec<usize>) -> Vec<usize> {
+    /// The files that any chain of imports, in either direction, joins to these.
+    pub fn connected(&self, files: &[FileId]) -> FileSet {
+        let own = files.iter().filter_map(|&id| self.of_file[id as usize]).collect();
+        self.files_of(self.closure(own, |package| [&package.imports[..], &package.importers].concat()))
+    }
+
+    fn closure(&self, mut found: Vec<usize>, next: fn(&Package) -> Vec<usize>) -> Vec<usize> {
         let mut seen: FxHashSet<usize> = found.iter().copied().collect();
         let mut done = 0;
         while let Some(&number) = found.get(done) {
-            found.extend(next(&self.all[number]).iter().filter(|&&other| seen.insert(other)));
+            found.extend(next(&self.all[number]).into_iter().filter(|&other| seen.insert(other)));
             done += 1;
         }
         found

@@ -58,7 +58,9 @@ pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, impor
     };
     let mut sightings = Vec::new();
     let words = uses::survey(text, kind, |word, uses, name| {
-        sightings.extend(models.anchors_at(word, uses).map(|entry| (name.clone(), entry)));
+        if models.is_anchor(word) {
+            sightings.extend(models.anchors_at(word, uses).map(|entry| (name.clone(), entry)));
+        }
     });
     let causes = causes(models, &receivers::Reader::new(language, text, imports), &words, sightings);
     let starts = if causes.is_empty() { Vec::new() } else { starts(kind, language, text, &words, causes) };

@@ -10,6 +10,8 @@ use crate::source::words::{Uses, Word, Words};
 
 pub use pattern::{Arg, Glob, Pattern, Step};
 
+const ANCHOR_BUCKETS: usize = 8192;
+
 /// Declares each role once: as a list of patterns in [`Model`], and as a [`Role`].
 macro_rules! roles {
     ($($(#[doc = $doc:literal])+ $field:ident => $role:ident,)+) => {
@@ -185,12 +187,14 @@ pub struct Models {
     open_ended: Vec<usize>,
     /// The last names of the entries that start an analysis.
     anchors: FxHashMap<Word, Vec<(Uses, usize)>>,
+    /// Which buckets of words hold one of those. Every word of a project is asked about.
+    anchor_buckets: Vec<bool>,
 }
 
 impl Models {
     /// The built-in models and the project's own. The error names a bad pattern.
     pub fn new(own: &Model) -> Result<Models, String> {
-        let mut models = Models::default();
+        let mut models = Models { anchor_buckets: vec![false; ANCHOR_BUCKETS], ..Models::default() };
         models.add(own)?;
         for (name, text) in super::files_in("sdks") {
             let file: FxHashMap<String, Model> = toml::from_str(text).map_err(|error| format!("{name}: {error}"))?;
@@ -222,6 +226,7 @@ impl Models {
 
             let entry = Entry { role, pattern, model: self.scopes.len() - 1 };
             for word in entry.last_words().filter(|_| role.starts_analysis()) {
+                self.anchor_buckets[word.buckets(ANCHOR_BUCKETS)[0]] = true;
                 self.anchors.entry(word).or_default().push((entry.last_use(), index));
             }
             self.entries.push(entry);
@@ -261,8 +266,9 @@ impl Models {
         anchors.filter(move |&&(needed, _)| uses.include(needed)).map(|&(_, index)| &self.entries[index])
     }
 
+    #[inline]
     pub fn is_anchor(&self, word: Word) -> bool {
-        self.anchors.contains_key(&word)
+        self.anchor_buckets[word.buckets(ANCHOR_BUCKETS)[0]] && self.anchors.contains_key(&word)
     }
 
     /// Whether a file has all that an entry needs. `has_piece` looks for part of a name.

@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::lower::{Lower, Methods, child_of_kind, children, children_of};
+use super::lower::{Lower, Methods};
 use super::strings::{Backslashes, Quoting};
+use super::tree::{Fields, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter};
 
 const METHODS: Methods = Methods {
@@ -58,7 +59,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         }
         "foreach_statement" => l.repeat(node, |l| {
             let item = l.element_of(node, "right");
-            node.child_by_field_name("left").into_iter().for_each(|name| l.declare_as(name, item));
+            node.field("left").into_iter().for_each(|name| l.declare_as(name, item));
             l.part(node, "body");
         }),
         "for_statement" | "while_statement" | "do_statement" => l.plain_loop(node),
@@ -152,14 +153,14 @@ fn arguments(l: &mut Lower, node: Node) -> Vec<Entry> {
     let list = children(node).into_iter().find(|child| child.kind().ends_with("argument_list"));
     let entry = |arg: Node| {
         let value = children(arg).pop().map(|value| l.lower(value)).unwrap_or_default();
-        arg.child_by_field_name("name").map_or(Entry::positional(value), |name| l.keyed(name, value))
+        arg.field("name").map_or(Entry::positional(value), |name| l.keyed(name, value))
     };
     list.map(children).unwrap_or_default().into_iter().map(entry).collect()
 }
 
 /// `new`, whose type may be left to the declaration around it.
 fn creation(l: &mut Lower, node: Node, declared: Option<Node>) -> Id {
-    let callee = node.child_by_field_name("type").or(declared).map(|written| l.lower(written)).unwrap_or_default();
+    let callee = node.field("type").or(declared).map(|written| l.lower(written)).unwrap_or_default();
     let mut args = arguments(l, node);
     let mut items = Vec::new();
     let mut is_table = false;
@@ -197,7 +198,7 @@ fn anonymous(l: &mut Lower, node: Node) -> Id {
 
 fn initial_value(l: &mut Lower, value: Node, declaration: Node) -> Id {
     match value.kind() {
-        "implicit_object_creation_expression" => creation(l, value, declaration.child_by_field_name("type")),
+        "implicit_object_creation_expression" => creation(l, value, declaration.field("type")),
         _ => l.lower(value),
     }
 }
@@ -220,12 +221,10 @@ fn attributes(l: &mut Lower, node: Node) -> Vec<Id> {
 fn fields(l: &mut Lower, node: Node) -> Id {
     let annotations = attributes(l, node);
     let declaration = child_of_kind(node, "variable_declaration").unwrap_or(node);
-    let fields = l.with_members(false, |l| match node.child_by_field_name("name") {
+    let fields = l.with_members(false, |l| match node.field("name") {
         Some(name) => {
-            let getter = children_of(node, "accessors")
-                .into_iter()
-                .find(|accessor| accessor.child_by_field_name("body").is_some());
-            let value = node.child_by_field_name("value").map(|value| initial_value(l, value, node));
+            let getter = children_of(node, "accessors").into_iter().find(|accessor| accessor.field("body").is_some());
+            let value = node.field("value").map(|value| initial_value(l, value, node));
             vec![(name, value.or_else(|| getter.map(|getter| function(l, getter, FunctionKind::Getter))))]
         }
         None => declarators(l, declaration),
@@ -242,7 +241,7 @@ fn parameters(l: &mut Lower, list: Option<Node>) -> Vec<(String, Id)> {
     let written =
         list.map_or(Vec::new(), |list| if list.kind() == "parameter_list" { children(list) } else { vec![list] });
     let parameter = |written: Node| {
-        let name = written.child_by_field_name("name").unwrap_or(written);
+        let name = written.field("name").unwrap_or(written);
         let default =
             children(written).pop().filter(|&last| last.start_byte() > name.start_byte()).map(|last| l.lower(last));
         let (annotations, declared_type) = (attributes(l, written), l.type_of(written, "type"));
@@ -258,12 +257,12 @@ fn function(l: &mut Lower, node: Node, kind: FunctionKind) -> Id {
     l.begin_function(name, kind, span);
     l.function().annotations = annotations;
     l.function().result_type = l.type_of(node, "returns");
-    parameters(l, node.child_by_field_name("parameters"));
+    parameters(l, node.field("parameters"));
     if let Some(initializer) = child_of_kind(node, "constructor_initializer") {
         let (base, args) = (l.emit(Expr::Super, initializer), arguments(l, initializer));
         l.invoke(initializer, base, args, &METHODS);
     }
-    if let Some(body) = node.child_by_field_name("body").or(child_of_kind(node, "block")) {
+    if let Some(body) = node.field("body").or(child_of_kind(node, "block")) {
         let value = l.with_members(false, |l| l.lower(body));
         if body.kind() != "block" {
             l.add_result(value);

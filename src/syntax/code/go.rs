@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::lower::{Lower, Methods, all_in, child_of_kind, children, children_of};
+use super::lower::{Lower, Methods};
 use super::strings::Quoting;
+use super::tree::{Fields, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
 use crate::source::Literal;
 
@@ -21,8 +22,8 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "true" | "false" => l.emit(Expr::Bool(node.kind() == "true"), node),
         "index_expression" => l.subscript(node, "operand", "index"),
         "composite_literal" => {
-            let written = node.child_by_field_name("type");
-            node.child_by_field_name("body").map(|body| composite(l, body, written)).unwrap_or_default()
+            let written = node.field("type");
+            node.field("body").map(|body| composite(l, body, written)).unwrap_or_default()
         }
         "variadic_argument" => l.spread_of(node),
         "binary_expression" => l.binary(node, false),
@@ -107,8 +108,7 @@ fn call(l: &mut Lower, node: Node) -> Id {
             let call = l.invoke(node, callee, args, &METHODS);
             // A function may fill a variable whose address it is given, as decoders do.
             for arg in children_of(node, "arguments") {
-                if let Some(operand) =
-                    arg.child_by_field_name("operand").filter(|operand| operand.kind() == "identifier")
+                if let Some(operand) = arg.field("operand").filter(|operand| operand.kind() == "identifier")
                     && l.source(arg).starts_with('&')
                 {
                     let target = l.lower(operand);
@@ -127,8 +127,7 @@ fn is_slice(written: Node) -> bool {
 
 /// The `{…}` of a composite literal of the `written` type, which an inner one leaves out.
 fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
-    let inner_type =
-        written.and_then(|written| written.child_by_field_name("element").or(written.child_by_field_name("value")));
+    let inner_type = written.and_then(|written| written.field("element").or(written.field("value")));
     let element = |l: &mut Lower, node: Option<Node>| match node.and_then(|node| node.named_child(0)) {
         Some(inner) if inner.kind() == "literal_value" => l.nested(inner, |l| composite(l, inner, inner_type)),
         Some(inner) => l.lower(inner),
@@ -136,9 +135,9 @@ fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
     };
     let mut entries = Vec::new();
     for child in children(body) {
-        entries.push(match child.child_by_field_name("key") {
+        entries.push(match child.field("key") {
             Some(key) => {
-                let value = element(l, child.child_by_field_name("value"));
+                let value = element(l, child.field("value"));
                 if written.is_some_and(|written| written.kind() == "map_type") || l.source(key).starts_with('"') {
                     let key = l.lower(key);
                     l.entry(key, value)
@@ -189,7 +188,7 @@ fn variables(l: &mut Lower, node: Node) -> Id {
     let (names, mut values) = (all_in(node, "name"), l.each(children_of(node, "value")));
     if values.is_empty() {
         let zero = embedded(l, node).or_else(|| {
-            if node.child_by_field_name("type").is_some_and(is_slice) {
+            if node.field("type").is_some_and(is_slice) {
                 return Some(l.emit(Expr::List(Vec::new()), node));
             }
             let class = l.optional(node, "type").filter(|_| l.source_of(node, "type") != "string");
@@ -218,7 +217,7 @@ fn function(l: &mut Lower, node: Node) -> Id {
     let (name, span) = (l.source_of(node, "name"), l.span(node));
     l.begin_function(name, if receiver.is_some() { FunctionKind::Method } else { FunctionKind::Free }, span);
     l.function().result_type = l.type_of(node, "result");
-    if let Some(name) = receiver.and_then(|receiver| receiver.child_by_field_name("name")) {
+    if let Some(name) = receiver.and_then(|receiver| receiver.field("name")) {
         let this = l.emit(Expr::This, name);
         l.declare_as(name, this);
     }
@@ -237,7 +236,7 @@ fn function(l: &mut Lower, node: Node) -> Id {
 fn class(l: &mut Lower, node: Node) -> Id {
     let (name, span) = (l.source_of(node, "name"), l.span(node));
     let outer = l.begin_class(name);
-    let fields = node.child_by_field_name("type").and_then(|written| child_of_kind(written, "field_declaration_list"));
+    let fields = node.field("type").and_then(|written| child_of_kind(written, "field_declaration_list"));
     for field in fields.map(children).unwrap_or_default() {
         let names = all_in(field, "name");
         if names.is_empty() {

@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::lower::{Lower, Methods, all_in, child_of_kind, children, children_of};
+use super::lower::{Lower, Methods};
 use super::strings::Quoting;
+use super::tree::{Fields, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind};
 use crate::syntax::language::accessed_field;
 
@@ -45,7 +46,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         }
         "variable_declarator" | "resource" => {
             let value = l.part(node, "value");
-            node.child_by_field_name("name").into_iter().for_each(|name| l.declare_as(name, value));
+            node.field("name").into_iter().for_each(|name| l.declare_as(name, value));
             Id::NOTHING
         }
         "block" | "constructor_body" => l.block(node),
@@ -55,7 +56,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         }
         "enhanced_for_statement" => l.repeat(node, |l| {
             let item = l.element_of(node, "value");
-            node.child_by_field_name("name").into_iter().for_each(|name| l.declare_as(name, item));
+            node.field("name").into_iter().for_each(|name| l.declare_as(name, item));
             l.part(node, "body");
         }),
         "for_statement" | "while_statement" | "do_statement" => l.plain_loop(node),
@@ -159,7 +160,7 @@ fn creation(l: &mut Lower, node: Node) -> Id {
 
 fn annotation(l: &mut Lower, node: Node) -> Id {
     let callee = l.part(node, "name");
-    let entry = |arg: Node| match arg.child_by_field_name("key") {
+    let entry = |arg: Node| match arg.field("key") {
         Some(key) => {
             let value = l.part(arg, "value");
             l.keyed(key, value)
@@ -211,20 +212,20 @@ fn function(l: &mut Lower, node: Node, kind: FunctionKind) -> Id {
     l.begin_function(name, kind, span);
     l.function().annotations = annotations;
     l.function().result_type = l.type_of(node, "type");
-    let parameters = node.child_by_field_name("parameters");
+    let parameters = node.field("parameters");
     for written in
         parameters.map_or(Vec::new(), |list| if list.kind() == "identifier" { vec![list] } else { children(list) })
     {
         let annotations = self::annotations(l, written);
         let rest = child_of_kind(written, "variable_declarator");
-        let name = rest.unwrap_or(written).child_by_field_name("name").unwrap_or(written);
+        let name = rest.unwrap_or(written).field("name").unwrap_or(written);
         let kind = if rest.is_some() { ParameterKind::RestPositional } else { ParameterKind::Single };
         let (default, declared_type) = (injected(l, &annotations), l.type_of(written, "type"));
         let (name, span) = (l.source(name).into(), l.span(name));
         l.parameter(Parameter { name, declared_type, default, annotations, kind, id: Id::NOTHING }, span);
     }
     let value = l.part(node, "body");
-    if node.child_by_field_name("body").is_some_and(|body| !matches!(body.kind(), "block" | "constructor_body")) {
+    if node.field("body").is_some_and(|body| !matches!(body.kind(), "block" | "constructor_body")) {
         l.add_result(value);
     }
     l.end_function()

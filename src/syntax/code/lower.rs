@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut, Range};
 use tree_sitter::Node;
 
 use super::strings::{self, Quoting};
+use super::tree::{FieldName, Fields, children};
 use crate::ir::{Builder, Entry, Expr, Id, Name, Test};
 use crate::source::Span;
 
@@ -38,23 +39,6 @@ impl DerefMut for Lower<'_> {
     }
 }
 
-/// The named children, without comments.
-pub fn children(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra() || child.is_error()).collect()
-}
-
-pub fn children_of<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
-    node.child_by_field_name(field).map(children).unwrap_or_default()
-}
-
-pub fn all_in<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
-    node.children_by_field_name(field, &mut node.walk()).filter(Node::is_named).collect()
-}
-
-pub fn child_of_kind<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
-    node.children(&mut node.walk()).find(|child| child.kind() == kind)
-}
-
 impl<'a> Lower<'a> {
     pub fn new(builder: &'a mut Builder, code: &'a str, offset: usize, lowering: Lowering) -> Lower<'a> {
         Lower { builder, code, offset, lowering, depth: 0, in_class_body: false }
@@ -85,19 +69,19 @@ impl<'a> Lower<'a> {
         self.code.get(node.byte_range()).unwrap_or_default()
     }
 
-    pub fn source_of(&self, node: Node, field: &str) -> &'a str {
-        node.child_by_field_name(field).map_or("", |child| self.source(child))
+    pub fn source_of(&self, node: Node, field: FieldName) -> &'a str {
+        node.field(field).map_or("", |child| self.source(child))
     }
 
-    pub fn type_of(&self, node: Node, field: &str) -> Option<Name> {
-        node.child_by_field_name(field).map(|child| self.source(child).into())
+    pub fn type_of(&self, node: Node, field: FieldName) -> Option<Name> {
+        node.field(field).map(|child| self.source(child).into())
     }
 
-    pub fn optional(&mut self, node: Node, field: &str) -> Option<Id> {
-        node.child_by_field_name(field).map(|child| self.lower(child))
+    pub fn optional(&mut self, node: Node, field: FieldName) -> Option<Id> {
+        node.field(field).map(|child| self.lower(child))
     }
 
-    pub fn part(&mut self, node: Node, field: &str) -> Id {
+    pub fn part(&mut self, node: Node, field: FieldName) -> Id {
         self.optional(node, field).unwrap_or_default()
     }
 
@@ -157,12 +141,12 @@ impl<'a> Lower<'a> {
         self.emit(Expr::Spread(value), node)
     }
 
-    pub fn member(&mut self, node: Node, base: &str, name: &str) -> Id {
+    pub fn member(&mut self, node: Node, base: FieldName, name: FieldName) -> Id {
         let (base, name, span) = (self.part(node, base), self.source_of(node, name), self.span(node));
         self.field(base, name, span)
     }
 
-    pub fn subscript(&mut self, node: Node, base: &str, key: &str) -> Id {
+    pub fn subscript(&mut self, node: Node, base: FieldName, key: FieldName) -> Id {
         let (base, key, span) = (self.part(node, base), self.part(node, key), self.span(node));
         self.index(base, key, span)
     }
@@ -225,8 +209,8 @@ impl<'a> Lower<'a> {
         let mut operands = Vec::new();
         let mut left = node;
         while left.kind() == node.kind() && self.source_of(left, "operator") == operator {
-            operands.extend(left.child_by_field_name("right"));
-            let Some(next) = left.child_by_field_name("left") else { break };
+            operands.extend(left.field("right"));
+            let Some(next) = left.field("left") else { break };
             left = next;
         }
         if left == node {
@@ -415,7 +399,7 @@ impl<'a> Lower<'a> {
         self.repeat(node, |l| _ = l.last(node))
     }
 
-    pub fn element_of(&mut self, node: Node, field: &str) -> Id {
+    pub fn element_of(&mut self, node: Node, field: FieldName) -> Id {
         let collection = self.part(node, field);
         let span = self.unit.span(collection);
         self.add(Expr::Element(collection), span)

@@ -5,31 +5,20 @@ mod go;
 mod java;
 mod javascript;
 mod lower;
+mod parser;
 mod python;
 mod rust;
 mod statements;
 pub(super) mod strings;
-
-use std::cell::RefCell;
-use std::ops::ControlFlow;
-
-use tree_sitter::{ParseOptions, Parser, Tree};
+mod tree;
 
 use super::{Language, Part, data};
 use crate::ir::{Builder, Expr, Name, Unit};
 use crate::source::{Literal, Source, Span};
 use lower::Lower;
+use parser::parse;
 
 pub(super) use python::{HANDING_CALLS, prose as python_prose, writes as python_writes};
-
-/// How often the parser may report progress for each kilobyte. Real code needs under 20; text that
-/// is no code at all can keep error recovery busy for minutes.
-const PROGRESS_REPORTS_PER_KB: usize = 200;
-/// About three million tokens, whose tree takes 600 MB.
-const MAX_PROGRESS_REPORTS: usize = 30_000;
-/// A grammar's scanner may look far ahead again and again, and reports no progress while it does.
-const MAX_REREADS: usize = 200;
-const CHUNK_BYTES: usize = 4096;
 
 /// A function that is left out of its file's unit, to be lowered only if it is needed.
 #[derive(Debug)]
@@ -60,18 +49,17 @@ pub fn lower_file(language: Language, text: &str) -> Option<(Unit, Vec<Deferred>
     if deferred.is_empty() {
         return Some((lower_pieces(language, text, &[], None)?, deferred));
     }
-    Some((lower_mapped(language, &python::without(text, &deferred), &[], None)?, deferred))
+    Some((lower_mapped(language, &python::without(text, &deferred), &[])?, deferred))
 }
 
 /// Lowers a function that [`lower_file`] left out. It is the unit's first function.
 pub fn lower_deferred(language: Language, text: &str, function: &Deferred) -> Option<Unit> {
-    let code = Literal::verbatim(&text[function.span.range()], function.span.start as usize);
-    lower_mapped(language, &code, &[], function.class.as_deref())
+    lower_pieces(language, text, &[function.span], function.class.as_deref())
 }
 
 /// Lowers code that was taken out of a file. Each of the `cells`, if any, is parsed on its own.
-pub fn lower_mapped(language: Language, code: &Literal, cells: &[Span], class: Option<&str>) -> Option<Unit> {
-    let mut unit = lower_pieces(language, code.text(), cells, class)?;
+pub fn lower_mapped(language: Language, code: &Literal, cells: &[Span]) -> Option<Unit> {
+    let mut unit = lower_pieces(language, code.text(), cells, None)?;
     unit.map_through(code);
     Some(unit)
 }
@@ -132,32 +120,4 @@ fn lower_request_bodies(builder: &mut Builder) {
         builder.unit.statements.truncate(statements);
         builder.unit.map_nodes_through(&literal, first);
     }
-}
-
-fn parse(language: Language, code: &str) -> Option<Tree> {
-    thread_local! {
-        static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
-    }
-    if language == Language::Python && python::nests_too_deeply(code) {
-        return None;
-    }
-    let code = if language == Language::Python { python::for_parser(code) } else { code.as_bytes().into() };
-    let mut reports_left = ((code.len() / 1024 + 8) * PROGRESS_REPORTS_PER_KB).min(MAX_PROGRESS_REPORTS);
-    let mut chunks_left = (code.len() / CHUNK_BYTES + 100) * MAX_REREADS;
-    let mut read = |at: usize, _| {
-        chunks_left = chunks_left.saturating_sub(1);
-        let rest = code.get(at..).filter(|_| chunks_left > 0).unwrap_or_default();
-        &rest[..rest.len().min(CHUNK_BYTES)]
-    };
-    let mut on_progress = |_: &tree_sitter::ParseState| {
-        reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    let tree = PARSER.with_borrow_mut(|parser| {
-        // This also resets a parse that was given up.
-        parser.set_language(&grammar_and_lowering(language).0).ok()?;
-        let options = ParseOptions::new().progress_callback(&mut on_progress);
-        parser.parse_with_options(&mut read, None, Some(options))
-    });
-    tree.filter(|_| chunks_left > 0)
 }

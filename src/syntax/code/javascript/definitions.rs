@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::super::lower::{Lower, all_in, child_of_kind, children, children_of};
+use super::super::lower::Lower;
+use super::super::tree::{Fields, all_in, child_of_kind, children, children_of};
 use super::bind;
 use crate::ir::{Expr, Field, FunctionKind, Id, Parameter, ParameterKind};
 
@@ -19,10 +20,10 @@ pub fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
     l.function().annotations = decorators;
     l.function().result_type = l.type_of(node, "return_type");
     l.with_members(false, |l| {
-        for written in children_of(node, "parameters").into_iter().chain(node.child_by_field_name("parameter")) {
+        for written in children_of(node, "parameters").into_iter().chain(node.field("parameter")) {
             parameter(l, written);
         }
-        match node.child_by_field_name("body") {
+        match node.field("body") {
             Some(body) if body.kind() == "statement_block" => _ = l.last(body),
             _ => {
                 let value = l.part(node, "body");
@@ -34,7 +35,7 @@ pub fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
 }
 
 fn parameter(l: &mut Lower, node: Node) {
-    let pattern = node.child_by_field_name("pattern").or(node.child_by_field_name("left")).unwrap_or(node);
+    let pattern = node.field("pattern").or(node.field("left")).unwrap_or(node);
     let default = l.optional(node, "value").or_else(|| l.optional(node, "right"));
     let name = if pattern.kind() == "identifier" { l.source(pattern) } else { "" };
     let kind = if pattern.kind() == "rest_pattern" { ParameterKind::RestPositional } else { ParameterKind::Single };
@@ -65,7 +66,7 @@ pub fn class(l: &mut Lower, node: Node) -> Id {
     l.class().annotations = annotations;
     let mut decorators = Vec::new();
     for member in children_of(node, "body") {
-        let name = member.child_by_field_name("name").or(member.child_by_field_name("property"));
+        let name = member.field("name").or(member.field("property"));
         let (name, span) = (name.map_or("", |name| l.source(name)), l.span(member));
         decorators.extend(l.each(all_in(member, "decorator")));
         match member.kind() {
@@ -99,6 +100,6 @@ pub fn enumeration(l: &mut Lower, node: Node) -> Id {
 fn finish_class(l: &mut Lower, node: Node, outer: Option<u32>) -> Id {
     let span = l.span(node);
     let class = l.end_class(outer, span);
-    bind(l, node.child_by_field_name("name"), class);
+    bind(l, node.field("name"), class);
     class
 }

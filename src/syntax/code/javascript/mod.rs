@@ -5,8 +5,9 @@ mod modules;
 
 use tree_sitter::Node;
 
-use super::lower::{Lower, Methods, all_in, children, children_of};
+use super::lower::{Lower, Methods};
 use super::strings::Quoting;
+use super::tree::{Fields, all_in, children, children_of};
 use crate::ir::{Entry, Expr, Id};
 
 const METHODS: Methods =
@@ -37,7 +38,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "assignment_expression" | "augmented_assignment_expression" => assignment(l, node),
         "variable_declarator" => {
             let value = l.part(node, "value");
-            bind(l, node.child_by_field_name("name"), value);
+            bind(l, node.field("name"), value);
             value
         }
         "statement_block" => l.block(node),
@@ -48,7 +49,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "for_in_statement" => l.repeat(node, |l| {
             let item = l.element_of(node, "right");
             l.begin_block();
-            bind(l, node.child_by_field_name("left"), item);
+            bind(l, node.field("left"), item);
             l.part(node, "body");
             l.end_block();
         }),
@@ -60,7 +61,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "arrow_function" | "function_expression" | "generator_function" => definitions::function(l, node, Vec::new()),
         "function_declaration" | "generator_function_declaration" => {
             let function = definitions::function(l, node, Vec::new());
-            bind(l, node.child_by_field_name("name"), function);
+            bind(l, node.field("name"), function);
             function
         }
         "class" | "class_declaration" | "abstract_class_declaration" => definitions::class(l, node),
@@ -118,7 +119,7 @@ fn template(l: &mut Lower, node: Node, quoting: Quoting) -> Id {
 
 fn call(l: &mut Lower, node: Node) -> Id {
     let name = l.source_of(node, "function");
-    if let Some(text) = node.child_by_field_name("arguments").filter(|args| args.kind() == "template_string") {
+    if let Some(text) = node.field("arguments").filter(|args| args.kind() == "template_string") {
         return tagged_template(l, node, name, text);
     }
     let (callee, args) = (l.part(node, "function"), l.positional(children_of(node, "arguments")));
@@ -149,28 +150,27 @@ fn tagged_template(l: &mut Lower, node: Node, tag: &str, text: Node) -> Id {
 }
 
 fn object(l: &mut Lower, node: Node) -> Id {
-    let entry =
-        |child: Node| match (child.kind(), child.child_by_field_name("key").or(child.child_by_field_name("name"))) {
-            ("pair", Some(key)) if key.kind() == "property_identifier" => {
-                let value = l.part(child, "value");
-                let name = l.source(key);
-                l.name_function(value, name);
-                l.keyed(key, value)
-            }
-            ("pair", _) => {
-                let (key, value) = (l.part(child, "key"), l.part(child, "value"));
-                l.entry(key, value)
-            }
-            ("method_definition", Some(name)) => {
-                let value = definitions::function(l, child, Vec::new());
-                l.keyed(name, value)
-            }
-            ("shorthand_property_identifier", _) => {
-                let value = l.lower(child);
-                l.keyed(child, value)
-            }
-            _ => Entry::positional(l.lower(child)),
-        };
+    let entry = |child: Node| match (child.kind(), child.field("key").or(child.field("name"))) {
+        ("pair", Some(key)) if key.kind() == "property_identifier" => {
+            let value = l.part(child, "value");
+            let name = l.source(key);
+            l.name_function(value, name);
+            l.keyed(key, value)
+        }
+        ("pair", _) => {
+            let (key, value) = (l.part(child, "key"), l.part(child, "value"));
+            l.entry(key, value)
+        }
+        ("method_definition", Some(name)) => {
+            let value = definitions::function(l, child, Vec::new());
+            l.keyed(name, value)
+        }
+        ("shorthand_property_identifier", _) => {
+            let value = l.lower(child);
+            l.keyed(child, value)
+        }
+        _ => Entry::positional(l.lower(child)),
+    };
     let entries = children(node).into_iter().map(entry).collect();
     l.emit(Expr::Record { class: None, entries }, node)
 }
@@ -192,12 +192,12 @@ fn element(l: &mut Lower, node: Node) -> Id {
 
 fn assignment(l: &mut Lower, node: Node) -> Id {
     let value = l.part(node, "right");
-    let Some(left) = node.child_by_field_name("left") else { return value };
+    let Some(left) = node.field("left") else { return value };
     if left.kind().ends_with("_pattern") {
         bind(l, Some(left), value);
     } else if !modules::assign_export(l, left, value) {
         let target = l.lower(left);
-        let operator = node.child_by_field_name("operator").map_or("=", |operator| l.source(operator));
+        let operator = node.field("operator").map_or("=", |operator| l.source(operator));
         return l.assign_with(operator, target, value, node);
     }
     value
@@ -212,7 +212,7 @@ fn bind(l: &mut Lower, pattern: Option<Node>, value: Id) {
         "assignment_pattern" | "object_assignment_pattern" => {
             let default = l.part(pattern, "right");
             let value = l.choice(vec![value, default], span);
-            bind(l, pattern.child_by_field_name("left"), value);
+            bind(l, pattern.field("left"), value);
         }
         "rest_pattern" => bind(l, pattern.named_child(0), value),
         "array_pattern" => {
@@ -223,10 +223,10 @@ fn bind(l: &mut Lower, pattern: Option<Node>, value: Id) {
         }
         "object_pattern" => {
             for inner in children(pattern) {
-                let key = inner.child_by_field_name("key").or(inner.child_by_field_name("left")).unwrap_or(inner);
+                let key = inner.field("key").or(inner.field("left")).unwrap_or(inner);
                 let (name, span) = (l.source(key).trim_matches(['"', '\'']), l.span(inner));
                 let field = if inner.kind() == "rest_pattern" { value } else { l.field(value, name, span) };
-                bind(l, inner.child_by_field_name("value").or(Some(inner)), field);
+                bind(l, inner.field("value").or(Some(inner)), field);
             }
         }
         _ => {}

@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::super::lower::{Lower, child_of_kind, children};
+use super::super::lower::Lower;
+use super::super::tree::{Fields, child_of_kind, children};
 use crate::ir::{Expr, Id};
 use crate::syntax::DEFAULT_EXPORT;
 
@@ -29,8 +30,8 @@ pub fn import(l: &mut Lower, node: Node) -> Id {
 
 /// `name as alias`, of another module or of this one.
 fn rename(l: &mut Lower, specifier: Node, module: Option<&str>) {
-    let Some(name) = specifier.child_by_field_name("name") else { return };
-    let (alias, span) = (specifier.child_by_field_name("alias"), l.span(specifier));
+    let Some(name) = specifier.field("name") else { return };
+    let (alias, span) = (specifier.field("alias"), l.span(specifier));
     let member = l.source(name);
     let value = match module {
         Some(module) => l.import(module, Some(member), span),

@@ -1,11 +1,10 @@
 //! Python's statements, strings and comments, found many times faster than by parsing.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::source::{indent_of, words};
+use crate::source::indent_of;
 use crate::syntax::receivers::Prose;
 
 /// The grammar's scanner aborts the program at about 500 levels of indentation.
@@ -27,29 +26,6 @@ pub fn nests_too_deeply(text: &str) -> bool {
     let width = |line: &str| line[..indent_of(line)].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum();
     text.len() > MAX_INDENTS * MAX_INDENTS / 16
         && text.lines().map(width).collect::<FxHashSet<usize>>().len() > MAX_INDENTS
-}
-
-/// The text as the parser is shown it: each plain import is one long name, of the same length. Imports
-/// are much of what is parsed, and the lowering reads them from the text itself.
-pub fn for_parser(text: &str) -> Cow<'_, [u8]> {
-    let mut bytes = Cow::Borrowed(text.as_bytes());
-    if words::occurrences(text, "import").next().is_none() {
-        return bytes;
-    }
-    let mut lines = LogicalLines::of(text);
-    while let Some((start, indent)) = lines.next() {
-        let (start, statement) = (start + indent, text[start + indent..lines.at].trim_end());
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_.,() \n".contains(&byte);
-        let is_import =
-            statement.starts_with("import ") || (statement.starts_with("from ") && statement.contains(" import "));
-        if is_import && statement.bytes().all(is_plain) && statement.contains('(') == statement.ends_with(')') {
-            let (keyword, name) = bytes.to_mut()[start..start + statement.len()].split_at_mut("import".len());
-            keyword.copy_from_slice(b"import");
-            name.fill(b'x');
-            name.iter_mut().take(1).for_each(|first| *first = b' ');
-        }
-    }
-    bytes
 }
 
 /// Comments, and the strings that have a space in them, short of their placeholders.
@@ -88,7 +64,8 @@ fn around_placeholders(bytes: &[u8], string: Range<usize>) -> impl Iterator<Item
 /// The start and indentation of each line that begins a statement.
 pub struct LogicalLines<'a> {
     text: &'a str,
-    at: usize,
+    /// The end of the statement that was found last.
+    pub at: usize,
 }
 
 impl LogicalLines<'_> {

@@ -2,16 +2,19 @@
 
 mod imports;
 mod lexical;
+mod lighten;
 mod outline;
 mod writes;
 
 use tree_sitter::Node;
 
-use super::lower::{Lower, Methods, all_in, child_of_kind, children, children_of};
+use super::lower::{Lower, Methods};
 use super::strings::{Backslashes, Quoting};
+use super::tree::{Fields, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
 
-pub use lexical::{for_parser, nests_too_deeply, prose};
+pub use lexical::{nests_too_deeply, prose};
+pub use lighten::{descriptions, lightened};
 pub use outline::{functions, without};
 pub use writes::writes;
 
@@ -64,7 +67,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         }
         "named_expression" => {
             let value = l.part(node, "value");
-            bind(l, node.child_by_field_name("name"), value);
+            bind(l, node.field("name"), value);
             value
         }
         "as_pattern" => {
@@ -86,7 +89,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         }
         "for_statement" => l.repeat(node, |l| {
             let item = l.element_of(node, "right");
-            bind(l, node.child_by_field_name("left"), item);
+            bind(l, node.field("left"), item);
             l.part(node, "body");
             l.part(node, "alternative");
         }),
@@ -106,7 +109,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "decorated_definition" => {
             let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator").collect();
             let decorators = l.each(decorators);
-            match node.child_by_field_name("definition") {
+            match node.field("definition") {
                 Some(definition) if definition.kind() == "class_definition" => class(l, definition, decorators),
                 Some(definition) => function(l, definition, decorators),
                 None => Id::NOTHING,
@@ -136,7 +139,7 @@ fn string(l: &mut Lower, node: Node) -> Id {
 
 /// The entries of a dictionary or the arguments of a call.
 fn entries(l: &mut Lower, node: Node) -> Vec<Entry> {
-    let entry = |child: Node| match (child.kind(), child.child_by_field_name("name")) {
+    let entry = |child: Node| match (child.kind(), child.field("name")) {
         ("pair", _) => {
             let (key, value) = (l.part(child, "key"), l.part(child, "value"));
             l.entry(key, value)
@@ -157,7 +160,7 @@ fn call(l: &mut Lower, node: Node) -> Id {
     }
     let is_base_constructor = name.starts_with("super(") && name.ends_with(".__init__");
     let callee = if is_base_constructor { l.emit(Expr::Super, node) } else { l.part(node, "function") };
-    let args = match node.child_by_field_name("arguments") {
+    let args = match node.field("arguments") {
         Some(list) if list.kind() == "argument_list" => entries(l, list),
         generator => l.positional(generator.into_iter().collect()),
     };
@@ -214,12 +217,12 @@ fn comprehension(l: &mut Lower, node: Node) -> Id {
     for clause in children(node).into_iter().skip(1) {
         if clause.kind() == "for_in_clause" {
             let item = l.element_of(clause, "right");
-            bind(l, clause.child_by_field_name("left"), item);
+            bind(l, clause.field("left"), item);
         } else {
             l.lower(clause);
         }
     }
-    let body = node.child_by_field_name("body");
+    let body = node.field("body");
     let item = body.map(|body| if body.kind() == "pair" { l.part(body, "value") } else { l.lower(body) });
     l.end_block();
     l.emit(Expr::List(item.into_iter().collect()), node)
@@ -239,7 +242,7 @@ fn branch(l: &mut Lower, node: Node, rest: &[Node]) -> Id {
 
 fn assignment(l: &mut Lower, node: Node) -> Id {
     let value = l.with_members(false, |l| l.optional(node, "right"));
-    match node.child_by_field_name("left") {
+    match node.field("left") {
         Some(name) if l.in_class_body && name.kind() == "identifier" => {
             let declared_type = l.type_of(node, "type");
             let span = l.span(name);
@@ -329,7 +332,7 @@ fn body(l: &mut Lower, definition: Node) -> Option<Id> {
 fn class(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
     let name = l.source_of(node, "name");
     let bases = children_of(node, "superclasses").into_iter();
-    let bases = l.each(bases.map(|base| base.child_by_field_name("value").unwrap_or(base)).collect());
+    let bases = l.each(bases.map(|base| base.field("value").unwrap_or(base)).collect());
     let outer = l.begin_class(name);
     l.class().is_enum = l.source_of(node, "superclasses").contains("Enum");
     l.class().bases = bases;

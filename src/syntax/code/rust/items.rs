@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::super::lower::{Lower, child_of_kind, children, children_of};
+use super::super::lower::Lower;
+use super::super::tree::{Fields, child_of_kind, children, children_of};
 use super::{bind, macros};
 use crate::ir::{Expr, Field, FunctionKind, Id, Parameter};
 
@@ -51,7 +52,7 @@ fn item(l: &mut Lower, node: Node, attributes: Vec<Node>) -> Id {
             let module = l.import(&module, None, span);
             l.declare(name, module, span);
         }
-        "use_declaration" => import(l, node.child_by_field_name("argument"), ""),
+        "use_declaration" => import(l, node.field("argument"), ""),
         _ => return l.lower(node),
     }
     Id::NOTHING
@@ -76,7 +77,7 @@ fn class(l: &mut Lower, node: Node) {
     let outer = l.begin_class(name);
     l.class().bases.extend(base);
     l.class().is_enum |= node.kind() == "enum_item";
-    if let Some(body) = node.child_by_field_name("body").filter(|_| node.kind() != "enum_item") {
+    if let Some(body) = node.field("body").filter(|_| node.kind() != "enum_item") {
         l.with_members(true, |l| sequence(l, body));
     }
     let class = l.end_class(outer, span);
@@ -97,7 +98,7 @@ pub fn function(l: &mut Lower, node: Node, attributes: Vec<Id>) -> Id {
     for written in
         parameters.into_iter().skip(usize::from(takes_self)).filter(|written| written.kind() != "attribute_item")
     {
-        let pattern = written.child_by_field_name("pattern").unwrap_or(written);
+        let pattern = written.field("pattern").unwrap_or(written);
         let name = if pattern.kind() == "identifier" { l.source(pattern) } else { "" };
         let (declared_type, span) = (l.type_of(written, "type"), l.span(pattern));
         let value = l.parameter(Parameter { name: name.into(), declared_type, ..Parameter::default() }, span);
@@ -123,7 +124,7 @@ fn import(l: &mut Lower, tree: Option<Node>, prefix: &str) {
             l.unit.wildcards.push(module);
         }
         _ => {
-            let alias = tree.child_by_field_name("alias").map(|alias| l.source(alias));
+            let alias = tree.field("alias").map(|alias| l.source(alias));
             let path = joined(if alias.is_some() { l.source_of(tree, "path") } else { l.source(tree) });
             let mut names = path.trim_end_matches("::self").split("::");
             let mut name = names.next().unwrap_or_default();

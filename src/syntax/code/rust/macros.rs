@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::super::lower::{Lower, child_of_kind};
+use super::super::lower::Lower;
+use super::super::tree::{Fields, child_of_kind};
 use super::{METHODS, bind, string};
 use crate::ir::{Entry, Expr, Id, Placeholders};
 
@@ -21,7 +22,7 @@ pub fn invocation(l: &mut Lower, node: Node) -> Id {
 pub fn attribute(l: &mut Lower, node: Node) -> Id {
     let Some(attribute) = node.named_child(0) else { return Id::NOTHING };
     let callee = l.first(attribute);
-    let args = attribute.child_by_field_name("arguments").map(|tree| entries(l, tree)).unwrap_or_default();
+    let args = attribute.field("arguments").map(|tree| entries(l, tree)).unwrap_or_default();
     l.invoke(node, callee, args, &METHODS)
 }
 

@@ -5,8 +5,9 @@ mod macros;
 
 use tree_sitter::Node;
 
-use super::lower::{Lower, Methods, child_of_kind, children, children_of};
+use super::lower::{Lower, Methods};
 use super::strings::{Backslashes, Quoting};
+use super::tree::{Fields, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Id};
 
 const METHODS: Methods = Methods {
@@ -48,23 +49,23 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "unary_expression" => l.unary(node),
         "assignment_expression" | "compound_assignment_expr" => {
             let (value, target) = (l.part(node, "right"), l.part(node, "left"));
-            let operator = node.child_by_field_name("operator").map_or("=", |operator| l.source(operator));
+            let operator = node.field("operator").map_or("=", |operator| l.source(operator));
             l.assign_with(operator, target, value, node);
             Id::NOTHING
         }
         "let_declaration" | "let_condition" => {
             let value = l.part(node, "value");
-            if let Some(otherwise) = node.child_by_field_name("alternative") {
+            if let Some(otherwise) = node.field("alternative") {
                 l.repeat(node, |l| _ = l.lower(otherwise));
             }
-            bind(l, node.child_by_field_name("pattern"), value);
+            bind(l, node.field("pattern"), value);
             Id::NOTHING
         }
         "if_expression" => l.conditional(node),
         "match_expression" => matching(l, node),
         "for_expression" => l.repeat(node, |l| {
             let item = l.element_of(node, "value");
-            bind(l, node.child_by_field_name("pattern"), item);
+            bind(l, node.field("pattern"), item);
             l.part(node, "body");
         }),
         "while_expression" | "loop_expression" => l.plain_loop(node),
@@ -124,7 +125,7 @@ fn structure(l: &mut Lower, node: Node) -> Id {
         let value = l.last(field);
         match field.kind() {
             "base_field_initializer" => entries.insert(0, l.spread(value)),
-            _ => entries.push(l.keyed(field.child_by_field_name("field").unwrap_or(field), value)),
+            _ => entries.push(l.keyed(field.field("field").unwrap_or(field), value)),
         }
     }
     l.emit(Expr::Record { class, entries }, node)
@@ -167,11 +168,7 @@ fn bind(l: &mut Lower, pattern: Option<Node>, value: Id) {
         "field_pattern" => {
             let name = l.source_of(pattern, "name");
             let field = l.field(value, name, span);
-            bind(
-                l,
-                pattern.child_by_field_name("pattern").or(child_of_kind(pattern, "shorthand_field_identifier")),
-                field,
-            );
+            bind(l, pattern.field("pattern").or(child_of_kind(pattern, "shorthand_field_identifier")), field);
         }
         "tuple_struct_pattern" | "struct_pattern" => {
             let value = if l.source(pattern).starts_with("Err(") { Id::NOTHING } else { value };
