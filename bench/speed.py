@@ -24,13 +24,13 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def seconds(command: Sequence[str], folder: Path, runs: int) -> float:
-    """The median time. Exit code 1 means findings or no match, and any other means that no work was timed."""
+def seconds(command: Sequence[str], folder: Path, runs: int, highest_exit: int) -> float:
+    """The median time. A higher exit code means that no work was timed."""
     with tempfile.NamedTemporaryFile() as export:
         options = ("--shell=none", "--ignore-failure", "--output=pipe", "--warmup=1", f"--runs={runs}")
         run("hyperfine", *options, "--export-json", export.name, shlex.join(command), cwd=folder)
         result = json.loads(Path(export.name).read_text())["results"][0]
-    if not set(result["exit_codes"]) <= {0, 1}:
+    if not set(result["exit_codes"]) <= set(range(highest_exit + 1)):
         raise Unavailable(f"{shlex.join(command)} exited with {result['exit_codes']} in {folder}")
     return float(result["median"])
 
@@ -43,8 +43,8 @@ def peak_megabytes(command: Sequence[str], folder: Path) -> float:
 def measure(job: Job, binary: str, peers: tuple[str, str] | None, runs: int) -> float:
     """Prints the job's row, and returns promptsieve's time."""
 
-    def total(*command: str) -> float:
-        return sum(seconds(command, folder, runs) for folder in job.folders)
+    def total(*command: str, highest_exit: int = 1) -> float:
+        return sum(seconds(command, folder, runs, highest_exit) for folder in job.folders)
 
     ours = total(binary, *job.args)
     memory = max(peak_megabytes((binary, *job.args), folder) for folder in job.folders)
@@ -54,7 +54,8 @@ def measure(job: Job, binary: str, peers: tuple[str, str] | None, runs: int) -> 
         floor = total(ripgrep, "-c", "-i", "system.?prompt", ".")
         cells[5:] = [milliseconds(floor), f"{ours / floor:.1f}"]
         if job.peer_args:
-            theirs = total(aiproof, *job.peer_args)
+            # It exits with 2 when it finds an error.
+            theirs = total(aiproof, *job.peer_args, highest_exit=2)
             cells[3:5] = [milliseconds(theirs), f"{theirs / ours:.1f}"]
     row(cells)
     return ours

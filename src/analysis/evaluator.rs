@@ -406,21 +406,21 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         self.steps += 1;
         self.results_of(done).insert(value, NOTHING);
         // What is unknown in many ways is simply unknown.
-        let mapped = self.nested(|this| match this[value].clone() {
+        let mapped = self.nested(|this| match this[value] {
             Value::Via(node, inner) => {
                 let inner = this.map_once(inner, operation, done);
                 if this.is_bare(inner) { inner } else { this.via(node, inner) }
             }
-            Value::Choice(options) => {
+            Value::Choice(ref options) => {
                 let mut options: Vec<V> =
-                    options.into_iter().map(|option| this.map_once(option, operation, done)).collect();
+                    options.clone().into_iter().map(|option| this.map_once(option, operation, done)).collect();
                 let first_bare = options.iter().copied().find(|&option| this.is_bare(option));
                 options.retain(|&option| !this.is_bare(option) || Some(option) == first_bare);
                 this.choice(options)
             }
-            Value::Cases { cases, are_users } => {
+            Value::Cases { ref cases, are_users } => {
                 let mut cases: Vec<_> =
-                    cases.iter().map(|&(tag, case)| (tag, this.map_once(case, operation, done))).collect();
+                    cases.clone().iter().map(|&(tag, case)| (tag, this.map_once(case, operation, done))).collect();
                 cases.retain(|&(_, case)| case != NOTHING);
                 if cases.iter().all(|&(_, case)| this.is_bare(case)) {
                     return cases.first().map_or(NOTHING, |&(_, case)| case);

@@ -128,13 +128,13 @@ impl<'a> Node<'a> {
 
     /// The function that the node is in.
     pub fn enclosing(self) -> Option<Node<'a>> {
-        let index = self.code.unit.nodes[self.id.0 as usize].function?;
-        Some(self.at(self.code.unit.functions[index as usize].id))
+        let index = self.code.unit.nodes[self.id.0 as usize].function()?;
+        Some(self.at(self.code.unit.functions[index].id))
     }
 
     pub fn class(self) -> Option<Class<'a>> {
-        let index = self.code.unit.nodes[self.id.0 as usize].class?;
-        self.code.class_named(&self.code.unit.classes[index as usize].name)
+        let index = self.code.unit.nodes[self.id.0 as usize].class()?;
+        self.code.class_named(&self.code.unit.classes[index].name)
     }
 
     pub fn as_function(self) -> Option<&'a ir::Function> {

@@ -159,12 +159,8 @@ impl<'a> Project<'a> {
         let tops = files.into_iter().filter_map(|file| self.top(file));
         let mut users = Vec::new();
         for top in tops {
-            let mut parts = Vec::new();
-            for alias in aliases(top, name) {
-                let has_use =
-                    |&part: &Part| top.module.words_of(part).is_none_or(|words| words.has(Word::of(alias), uses));
-                parts.extend(top.module.parts_with(alias).into_iter().filter(has_use));
-            }
+            let mut parts: Vec<Part> =
+                aliases(top, name).flat_map(|alias| top.module.parts_using(alias, uses)).collect();
             parts.sort_unstable();
             parts.dedup();
             users.extend(parts.into_iter().map(|part| top.sibling(part)));

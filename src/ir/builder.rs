@@ -1,5 +1,7 @@
 //! Builds a [`Unit`] for a lowering: expressions, functions and classes.
 
+use std::num::NonZeroU32;
+
 use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
@@ -38,23 +40,22 @@ impl Builder {
         let renames =
             originals.filter(|(alias, name)| ***alias != **name).map(|(alias, name)| (alias.clone(), name.into()));
         self.unit.renames = renames.collect();
-        self.unit.nodes.shrink_to_fit();
-        self.unit.functions.shrink_to_fit();
-        self.unit.classes.shrink_to_fit();
-        self.unit.bindings.shrink_to_fit();
-        self.unit.stores.shrink_to_fit();
+        fit(&mut self.unit.nodes);
+        fit(&mut self.unit.functions);
+        fit(&mut self.unit.classes);
+        fit(&mut self.unit.bindings);
+        fit(&mut self.unit.stores);
         self.unit
     }
 
     pub fn add(&mut self, mut expr: Expr, span: Span) -> Id {
         // A list that was collected from syntax nodes keeps their larger allocation.
-        match &mut expr {
-            Expr::Concat(ids) | Expr::List(ids) | Expr::Choice(ids) | Expr::Unknown(ids) => ids.shrink_to_fit(),
-            Expr::Call { args: entries, .. } | Expr::Record { entries, .. } => entries.shrink_to_fit(),
-            _ => {}
+        if let Expr::Concat(ids) | Expr::List(ids) | Expr::Choice(ids) | Expr::Unknown(ids) = &mut expr {
+            fit(ids);
         }
         let function = self.scopes.last().and_then(|scope| scope.function);
-        self.unit.nodes.push(Node { expr, span, function, class: self.class });
+        let [function, class] = [function, self.class].map(|index| NonZeroU32::new(index? + 1));
+        self.unit.nodes.push(Node { expr, span, function, class });
         Id(self.unit.nodes.len() as u32 - 1)
     }
 
@@ -83,7 +84,7 @@ impl Builder {
                 self.unit.functions[function as usize].passed_to = Some(call);
             }
         }
-        self.add(Expr::Call { callee, args }, span)
+        self.add(Expr::Call { callee, args: args.into() }, span)
     }
 
     pub fn field(&mut self, base: Id, name: &str, span: Span) -> Id {
@@ -118,7 +119,7 @@ impl Builder {
     }
 
     pub fn record(&mut self, entries: Vec<Entry>, span: Span) -> Id {
-        self.add(Expr::Record { class: None, entries }, span)
+        self.add(Expr::Record { class: None, entries: entries.into() }, span)
     }
 
     /// A member of a module, as an import names it.
@@ -185,7 +186,7 @@ impl Builder {
         let index = scope.function.unwrap_or_default() as usize;
         let has_closures = index + 1 < self.unit.functions.len();
         let function = &mut self.unit.functions[index];
-        function.parameters.shrink_to_fit();
+        fit(&mut function.parameters);
         function.result = result;
         function.body = id.0 + 1..end;
         if has_closures {
@@ -240,5 +241,14 @@ impl Builder {
         let name = self.class().name.clone();
         self.class = outer;
         self.add(Expr::Class(name), span)
+    }
+}
+
+/// Moves the items to an allocation of their size. `shrink_to_fit` may keep one that is twice as large.
+fn fit<T>(items: &mut Vec<T>) {
+    if items.len() < items.capacity() {
+        let mut fitted = Vec::with_capacity(items.len());
+        fitted.append(items);
+        *items = fitted;
     }
 }

@@ -7,6 +7,7 @@ mod builder;
 mod data;
 mod scope;
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -41,7 +42,7 @@ pub enum Expr {
     Fill {
         template: Id,
         style: Placeholders,
-        args: Vec<Entry>,
+        args: Box<[Entry]>,
     },
     List(Vec<Id>),
     /// A list or a text builder with one more item.
@@ -54,12 +55,12 @@ pub enum Expr {
     /// A later entry wins over an earlier one.
     Record {
         class: Option<Id>,
-        entries: Vec<Entry>,
+        entries: Box<[Entry]>,
     },
     Choice(Vec<Id>),
     Call {
         callee: Id,
-        args: Vec<Entry>,
+        args: Box<[Entry]>,
     },
     Field {
         base: Id,
@@ -142,8 +143,19 @@ impl Entry {
 pub struct Node {
     pub expr: Expr,
     pub span: Span,
-    pub function: Option<u32>,
-    pub class: Option<u32>,
+    /// One more than each index, so that `None` takes no space.
+    function: Option<NonZeroU32>,
+    class: Option<NonZeroU32>,
+}
+
+impl Node {
+    pub fn function(&self) -> Option<usize> {
+        Some(self.function?.get() as usize - 1)
+    }
+
+    pub fn class(&self) -> Option<usize> {
+        Some(self.class?.get() as usize - 1)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -1,11 +1,13 @@
 //! A file of any kind, lowered.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::code::{self, Deferred};
 use super::{Language, data, embedded, formats, uses};
 use crate::ir::{Builder, Expr, Unit};
-use crate::source::words::{self, Words};
+use crate::source::words::{self, Uses};
 use crate::source::{Literal, Source, Span, paths};
 
 const TEXT_EXTENSIONS: &[&str] = &[
@@ -82,7 +84,6 @@ pub struct Module {
     pub server_part: Option<Span>,
     language: Option<Language>,
     units: Vec<OnceLock<Box<Unit>>>,
-    words: Vec<OnceLock<Words>>,
     parts_by_name: OnceLock<Vec<Part>>,
 }
 
@@ -112,7 +113,6 @@ impl Module {
         };
         let units = deferred.iter().map(|_| OnceLock::new()).collect();
         Ok(Module {
-            words: deferred.iter().map(|_| OnceLock::new()).collect(),
             source,
             top,
             deferred,
@@ -156,32 +156,29 @@ impl Module {
         self.parts_where(name, |_, _| true)
     }
 
+    /// The parts that may use the name so.
+    pub fn parts_using(&self, name: &str, wanted: Uses) -> Vec<Part> {
+        self.parts_where(name, |language, found| uses::is_used_at(&self.source.text, language, found, wanted))
+    }
+
     /// The parts that may write to a variable or field of this name.
     pub fn parts_writing(&self, name: &str, is_field: bool) -> Vec<Part> {
-        self.parts_where(name, |before, rest| {
-            before.ends_with('.') == is_field && self.language.is_none_or(|language| language.may_write(before, rest))
+        self.parts_where(name, |language, found| {
+            let (before, rest) = (&self.source.text[..found.start], &self.source.text[found.end..]);
+            before.ends_with('.') == is_field && language.may_write(before, rest)
         })
     }
 
-    fn parts_where(&self, name: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Vec<Part> {
-        if self.deferred.is_empty() {
-            return vec![0];
+    fn parts_where(&self, name: &str, is_wanted: impl Fn(Language, Range<usize>) -> bool) -> Vec<Part> {
+        let Some(language) = self.language.filter(|_| !self.deferred.is_empty()) else { return vec![0] };
+        let mut parts = BTreeSet::new();
+        for found in words::occurrences(&self.source.text, name) {
+            let part = code::part_at(&self.deferred, found.start);
+            if !parts.contains(&part) && is_wanted(language, found) {
+                parts.insert(part);
+            }
         }
-        let text = &self.source.text;
-        let found = words::occurrences(text, name).filter(|found| is_wanted(&text[..found.start], &text[found.end..]));
-        let mut parts: Vec<Part> = found.map(|found| code::part_at(&self.deferred, found.start)).collect();
-        parts.sort_unstable();
-        parts.dedup();
-        parts
-    }
-
-    /// The words of a deferred function. `None` for the file's own unit.
-    pub fn words_of(&self, part: Part) -> Option<&Words> {
-        let (index, kind) = ((part as usize).checked_sub(1)?, Kind::Code(self.language?));
-        Some(
-            self.words[index]
-                .get_or_init(|| uses::words_in(&self.source.text[self.deferred[index].span.range()], kind)),
-        )
+        parts.into_iter().collect()
     }
 
     /// The deferred functions of this name, in the class or outside any.

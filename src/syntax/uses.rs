@@ -13,6 +13,7 @@ use crate::source::words::{self, Uses, Word, Words};
 
 /// The most that a class's header or an import statement is taken to span.
 const MAX_CLAUSE_BYTES: usize = 8192;
+const NEIGHBOURHOOD_BYTES: usize = 160;
 const MAX_TYPE_BYTES: usize = 80;
 const CALLED_ANYHOW: Uses = Uses::CALLED.and(Uses::CALLED_ON).and(Uses::CALLED_ON_OTHER);
 
@@ -24,6 +25,13 @@ struct Survey<'t, Watch> {
 
 pub fn words_in(text: &str, kind: Kind) -> Words {
     survey(text, kind, |_, _, _| ())
+}
+
+/// Whether the name at this place, or one just like it close by, may be used so.
+pub fn is_used_at(text: &str, language: Language, name: Range<usize>, wanted: Uses) -> bool {
+    let start = text.floor_char_boundary(name.start.saturating_sub(NEIGHBOURHOOD_BYTES));
+    let around = &text[start..text.floor_char_boundary(name.end + NEIGHBOURHOOD_BYTES)];
+    wanted == Uses::ANY || words_in(around, Kind::Code(language)).has(Word::of(&text[name]), wanted)
 }
 
 /// The words of a text. `watch` is shown each use of each, with its place.

@@ -179,7 +179,7 @@ fn creation(l: &mut Lower, node: Node, declared: Option<Node>) -> Id {
         }
     }
     if is_table {
-        return l.emit(Expr::Record { class: None, entries: args }, node);
+        return l.emit(Expr::Record { class: None, entries: args.into() }, node);
     }
     if items.is_empty() { l.invoke(node, callee, args, &METHODS) } else { l.emit(Expr::List(items), node) }
 }
@@ -193,7 +193,7 @@ fn anonymous(l: &mut Lower, node: Node) -> Id {
             entries.push(if first == last { l.entry(value, value) } else { l.keyed(first, value) });
         }
     }
-    l.emit(Expr::Record { class: None, entries }, node)
+    l.emit(Expr::Record { class: None, entries: entries.into() }, node)
 }
 
 fn initial_value(l: &mut Lower, value: Node, declaration: Node) -> Id {

@@ -99,7 +99,7 @@ fn call(l: &mut Lower, node: Node) -> Id {
             l.test(Test::In { item: item.value, collection: collection.value }, false, span)
         }
         ("fmt.Fprintf" | "fmt.Fprint" | "fmt.Fprintln", [target, template, rest @ ..]) => {
-            let fill = Expr::Fill { template: template.value, style: Placeholders::Percent, args: rest.to_vec() };
+            let fill = Expr::Fill { template: template.value, style: Placeholders::Percent, args: rest.into() };
             let text = l.add(fill, span);
             l.call(callee, vec![target.clone(), Entry::positional(text)], span);
             l.append(target.value, text, span)
@@ -152,7 +152,7 @@ fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
         return l.emit(Expr::List(entries.iter().map(|entry| entry.value).collect()), body);
     }
     let class = written.filter(|_| inner_type.is_none()).map(|written| l.lower(written));
-    l.emit(Expr::Record { class, entries }, body)
+    l.emit(Expr::Record { class, entries: entries.into() }, body)
 }
 
 /// One value for each of `count` names: in pairs, or the items of a single value.
@@ -192,7 +192,7 @@ fn variables(l: &mut Lower, node: Node) -> Id {
                 return Some(l.emit(Expr::List(Vec::new()), node));
             }
             let class = l.optional(node, "type").filter(|_| l.source_of(node, "type") != "string");
-            class.map(|class| l.emit(Expr::Record { class: Some(class), entries: Vec::new() }, node))
+            class.map(|class| l.emit(Expr::Record { class: Some(class), entries: Box::default() }, node))
         });
         values = vec![zero.unwrap_or_default(); names.len()];
     }

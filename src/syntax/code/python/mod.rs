@@ -204,10 +204,12 @@ fn binary(l: &mut Lower, node: Node) -> Id {
             let args = items.iter().copied().map(Entry::positional).collect();
             Expr::Fill { template: left, style: Placeholders::Percent, args }
         }
-        ("%", _) => Expr::Fill { template: left, style: Placeholders::Percent, args: vec![Entry::positional(right)] },
+        ("%", _) => {
+            Expr::Fill { template: left, style: Placeholders::Percent, args: [Entry::positional(right)].into() }
+        }
         ("/", Expr::Number(_)) => Expr::Unknown(vec![left]),
         ("/", _) => Expr::Path(vec![left, right]),
-        _ => Expr::Record { class: None, entries: vec![l.spread(left), l.spread(right)] },
+        _ => Expr::Record { class: None, entries: [l.spread(left), l.spread(right)].into() },
     };
     l.emit(expr, node)
 }

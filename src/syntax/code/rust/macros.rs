@@ -80,7 +80,7 @@ fn format(l: &mut Lower, tokens: &[Node], dedent: bool, tree: Node) -> Id {
         }
     }
     args.extend(captured.into_iter().map(|(name, span)| Entry::keyed(&name, span, l.variable(&name, span))));
-    l.emit(Expr::Fill { template, style: Placeholders::Braces, args }, tree)
+    l.emit(Expr::Fill { template, style: Placeholders::Braces, args: args.into() }, tree)
 }
 
 fn entries(l: &mut Lower, tree: Node) -> Vec<Entry> {
@@ -189,7 +189,7 @@ fn group(l: &mut Lower, tree: Node, class: Option<Id>) -> Id {
             for entry in entries.iter_mut().filter(|entry| entry.key.is_none()) {
                 entry.key = l.unit[entry.value].name().map(Into::into);
             }
-            l.emit(Expr::Record { class, entries }, tree)
+            l.emit(Expr::Record { class, entries: entries.into() }, tree)
         }
         _ => l.emit(Expr::List(entries.iter().map(|entry| entry.value).collect()), tree),
     }

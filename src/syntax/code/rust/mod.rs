@@ -128,7 +128,7 @@ fn structure(l: &mut Lower, node: Node) -> Id {
             _ => entries.push(l.keyed(field.field("field").unwrap_or(field), value)),
         }
     }
-    l.emit(Expr::Record { class, entries }, node)
+    l.emit(Expr::Record { class, entries: entries.into() }, node)
 }
 
 fn matching(l: &mut Lower, node: Node) -> Id {
