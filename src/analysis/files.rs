@@ -89,7 +89,7 @@ impl<'a> Evaluator<'_, 'a> {
     pub(super) fn contents_at(&mut self, patterns: &[String], at: Node<'a>) -> Option<V> {
         let workspace = self.project.workspace;
         let mut files: Vec<FileId> =
-            patterns.iter().flat_map(|pattern| workspace.loaded_by(pattern, at.code.path())).collect();
+            patterns.iter().flat_map(|pattern| self.project.loaded_by(pattern, at.code)).collect();
         files.sort_unstable();
         files.dedup();
         self.unreadable.extend(files.iter().filter(|&&file| workspace.file(file).module().is_err()));

@@ -33,7 +33,7 @@ use crate::workspace::{FileId, Workspace};
 use evaluator::{Evaluator, Reach};
 use extract::Candidate;
 use node::{Code, NodeKey};
-use project::Project;
+use project::{Errand, Project};
 use sites::{Evidence, Site};
 
 pub use flows::{Flow, Sink, Tool};
@@ -85,14 +85,21 @@ impl Found<'_> {
 }
 
 pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
-    let project = Project::new(workspace, lexicon);
+    rayon::in_place_scope(|scope| {
+        let offer = |errand: Errand| scope.spawn(move |_| errand(workspace));
+        in_project(&Project::new(workspace, lexicon, &offer))
+    })
+}
+
+fn in_project(project: &Project) -> Analysis {
+    let workspace = project.workspace;
     let progress = &workspace.request.progress;
     let files = workspace.starting_files();
     progress.total.fetch_add(files.len(), Ordering::Relaxed);
     let in_file = |file: FileId| {
         let parts = workspace.admitted_parts(file).into_par_iter();
         let codes = parts.filter_map(|part| Some(project.top(file)?.sibling(part)));
-        let mut found = codes.map(|code| in_unit(&project, code)).reduce(Found::default, Found::merged);
+        let mut found = codes.map(|code| in_unit(project, code)).reduce(Found::default, Found::merged);
         found.analysis.unreadable.extend(
             (workspace.file(file).is_anchored
                 && workspace.is_target(&workspace.file(file).path)
@@ -107,7 +114,7 @@ pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
     let written: FxHashSet<NodeKey> = found.written.drain(..).collect();
     let mut named = std::mem::take(&mut found.named);
     named.retain(|site| !site.texts.iter().all(|text| written.contains(&text.behind_variables().key())));
-    let Found { mut analysis, candidates, .. } = found.merged(at_sites(&project, &named));
+    let Found { mut analysis, candidates, .. } = found.merged(at_sites(project, &named));
 
     let candidates = project.merge(candidates);
     let mut sharers: FxHashMap<Location, usize> = FxHashMap::default();

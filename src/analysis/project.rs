@@ -14,7 +14,7 @@ use crate::catalog::models::Entry;
 use crate::ir::{Expr, FunctionKind, Id, Name};
 use crate::source::words::Word;
 use crate::source::{Location, paths};
-use crate::syntax::{Language, Part, SharedNames, imports};
+use crate::syntax::{Language, Module, Part, SharedNames, imports};
 use crate::workspace::{File, FileId, FileSet, Workspace};
 
 /// How many files are searched for a class that is used with no import.
@@ -44,12 +44,17 @@ impl<K: Eq + Hash, V> Cache<K, V> {
     }
 }
 
+/// Parsing that an idle thread may do ahead of the one that needs it.
+pub type Errand = Box<dyn FnOnce(&Workspace) + Send>;
+
 type SummaryKey = ((FileId, Part), Vec<Id>, Goal, usize);
 
 pub struct Project<'a> {
     pub workspace: &'a Workspace,
     pub lexicon: &'a Lexicon,
+    offer: &'a (dyn Fn(Errand) + Sync),
     imports: Cache<(FileId, String), Vec<FileId>>,
+    fitting: Cache<String, Vec<FileId>>,
     shared: Cache<(&'a str, &'a str), Vec<Node<'a>>>,
     stores: Cache<((FileId, &'a str), Name), Vec<Node<'a>>>,
     pub(super) callers: Cache<NodeKey, Vec<Node<'a>>>,
@@ -68,11 +73,13 @@ pub struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    pub fn new(workspace: &'a Workspace, lexicon: &'a Lexicon) -> Project<'a> {
+    pub fn new(workspace: &'a Workspace, lexicon: &'a Lexicon, offer: &'a (dyn Fn(Errand) + Sync)) -> Project<'a> {
         Project {
             workspace,
             lexicon,
+            offer,
             imports: Cache::default(),
+            fitting: Cache::default(),
             shared: Cache::default(),
             stores: Cache::default(),
             callers: Cache::default(),
@@ -95,6 +102,23 @@ impl<'a> Project<'a> {
     pub fn top(&self, file: FileId) -> Option<Code<'a>> {
         let module = self.workspace.file(file).module().ok()?;
         Some(Code { file, part: 0, module, unit: &module.top })
+    }
+
+    /// The top-level code of each file. Idle threads start from the other end, and parse too the parts
+    /// that `wanted` picks.
+    pub fn tops(
+        &self,
+        files: Vec<FileId>,
+        wanted: impl Fn(&Module) -> Vec<Part> + Clone + Send + 'static,
+    ) -> impl Iterator<Item = Code<'a>> {
+        for &file in files.iter().skip(1).rev().filter(|&&file| !self.workspace.file(file).is_lowered()) {
+            let wanted = wanted.clone();
+            (self.offer)(Box::new(move |workspace| {
+                let Ok(module) = workspace.file(file).module() else { return };
+                wanted(module).into_iter().for_each(|part| _ = module.unit(part));
+            }));
+        }
+        files.into_iter().filter_map(|file| self.top(file))
     }
 
     pub fn language(&self, code: Code) -> Option<Language> {
@@ -120,6 +144,12 @@ impl<'a> Project<'a> {
                 file.kind.language().map(|language| imports::resolve(self.workspace, language, &file.path, module));
             paths.iter().flatten().filter_map(|path| self.workspace.find(path)).collect()
         })
+    }
+
+    /// The files that code may load by a path with `*` in it.
+    pub fn loaded_by(&self, pattern: &str, from: Code) -> Vec<FileId> {
+        let fitting = self.fitting.get(pattern.to_owned(), || self.workspace.fitting(pattern));
+        self.workspace.nearest(&fitting, from.path()).to_vec()
     }
 
     /// What a file binds a name to at its top level, and what its functions assign to it.

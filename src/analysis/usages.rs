@@ -66,7 +66,7 @@ impl<'a> Project<'a> {
                         && file.words.has(name, Uses::BASE_CLASS)
                         && (member.is_empty() || file.may_set(member))
                 });
-                for top in files.into_iter().filter_map(|file| self.top(file)) {
+                for top in self.tops(files, |_| Vec::new()) {
                     for definition in &top.unit.classes {
                         let candidate = Class { code: top, definition };
                         let names_base = definition.bases.iter().any(|&id| {
@@ -96,7 +96,7 @@ impl<'a> Project<'a> {
             if definers.len() > MAX_NAMESAKES && self.language(from).and_then(Language::definition_keyword).is_some() {
                 return methods;
             }
-            for top in definers.into_iter().filter_map(|file| self.top(file)) {
+            for top in self.tops(definers, |_| Vec::new()) {
                 for definition in &top.unit.classes {
                     let members = self.own_members(Class { code: top, definition }, name).into_iter();
                     methods.extend(members.filter(|member| member.as_function().is_some()));
@@ -156,7 +156,8 @@ impl<'a> Project<'a> {
         files.sort_unstable();
         files.dedup();
         files.retain(|&file| file == owner.file || may_use(self.workspace.file(file)));
-        let tops = files.into_iter().filter_map(|file| self.top(file));
+        let wanted: Arc<str> = name.into();
+        let tops = self.tops(files, move |module| module.parts_using(&wanted, uses));
         let mut users = Vec::new();
         for top in tops {
             let mut parts: Vec<Part> =

@@ -115,6 +115,10 @@ impl File {
         problem.map_or(Ok(source), Err)
     }
 
+    pub fn is_lowered(&self) -> bool {
+        self.module.get().is_some()
+    }
+
     pub fn module(&self) -> Result<&Module, &Problem> {
         let lower = || Module::lower(self.kind, self.source()?).map(Box::new).map_err(Problem::unparsable);
         self.module.get_or_init(lower).as_deref()

@@ -65,7 +65,7 @@ impl Workspace {
 
     /// The files other than code that a path may mean, where `*` stands for what is not known.
     /// The folder that a program runs in is not known either, so only the path's end counts.
-    pub fn loaded_by(&self, pattern: &str, from: &str) -> Vec<FileId> {
+    pub fn fitting(&self, pattern: &str) -> Vec<FileId> {
         let pattern = pattern.rsplit(':').next().unwrap_or(pattern);
         let segments = pattern.rsplit(['/', '\\']).filter(|segment| !matches!(*segment, "" | "."));
         let segments: Vec<&str> = segments.take_while(|segment| *segment != "..").collect();
@@ -86,12 +86,19 @@ impl Workspace {
         let start = name.split('*').next().unwrap_or_default().to_ascii_lowercase();
         let mut found: Vec<FileId> = self.loadable_named(&start).filter(|&id| is_match(self.file(id))).collect();
         found.sort_unstable();
-        let rank = |&id: &FileId| {
-            (folders_matched(&self.file(id).path), paths::nearness(paths::folder_of(&self.file(id).path), from))
+        let best = found.iter().map(|&id| folders_matched(&self.file(id).path)).max();
+        found.retain(|&id| Some(folders_matched(&self.file(id).path)) == best);
+        found
+    }
+
+    /// Those of the `files`, which are in order, that lie nearest to a path.
+    pub fn nearest<'f>(&self, files: &'f [FileId], from: &str) -> &'f [FileId] {
+        let within = |Range { start, end }| {
+            &files[files.partition_point(|&id| id < start)..files.partition_point(|&id| id < end)]
         };
-        let best = found.iter().map(rank).max();
-        found.retain(|id| Some(rank(id)) == best);
-        if found.len() <= MAX_LOADED_FILES { found } else { Vec::new() }
+        let nearest =
+            paths::folders_above(from).map(|folder| within(self.under(folder))).find(|found| !found.is_empty());
+        nearest.filter(|found| found.len() <= MAX_LOADED_FILES).unwrap_or_default()
     }
 
     /// The files that are no code and whose name, in lower case, starts so.
