@@ -183,7 +183,7 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     if site.evidence == Evidence::Role && candidates.is_empty() {
         analysis.unresolved.clone_from(&site.locations);
     }
-    if site.evidence == Evidence::Role || !candidates.is_empty() {
+    if site.evidence == Evidence::Role || site.is_named_prompt || !candidates.is_empty() {
         analysis.cut_short.extend(evaluator.cut_short.map(|_| site.locations[0].clone()));
     }
     let written = if candidates.is_empty() { Vec::new() } else { evaluator.written };

@@ -4,7 +4,7 @@ use super::access::type_names;
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
 use super::value::{FrameId, NOTHING, V, Value};
-use crate::ir::Expr;
+use crate::ir::{Expr, Id};
 use crate::syntax::{DEFAULT_EXPORT, Language};
 use crate::workspace::FileId;
 
@@ -34,8 +34,17 @@ impl<'a> Evaluator<'_, 'a> {
         }
         self.export(node.code.file, name, node, &mut Vec::new()).or_else(|| {
             let shared = self.project.shared_names(node.code, name);
-            self.any_of(&shared)
+            self.any_of(&shared).or_else(|| self.bare_module(node.code.file, name))
         })
+    }
+
+    /// A module that a path starts with, where that needs no import.
+    fn bare_module(&mut self, from: FileId, name: &str) -> Option<V> {
+        let file = self.project.workspace.file(from);
+        let is_module = file.kind.language().is_some_and(Language::has_bare_modules)
+            && file.imports().any(|module| module == name)
+            && !self.project.imported(from, name).is_empty();
+        is_module.then(|| self.add(Value::Module { from, name: name.to_owned() }))
     }
 
     fn any_of(&mut self, nodes: &[Node<'a>]) -> Option<V> {
@@ -49,8 +58,10 @@ impl<'a> Evaluator<'_, 'a> {
             return None;
         }
         // A package may import its own submodule, and then the name is being worked out already.
-        if let Some(value) = self.any_of(&self.project.globals(file, name)).filter(|&value| value != NOTHING) {
-            return Some(value);
+        let defined = self.project.globals(file, name);
+        let value = self.any_of(&defined).filter(|&value| value != NOTHING);
+        if value.is_some() || defined.iter().any(|node| node.id != Id::NOTHING) {
+            return value;
         }
         let is_worth_parsing = file == at.code.file || self.project.workspace.file(file).may_have_wildcard;
         let top = (is_worth_parsing && seen.len() < MAX_REEXPORTS).then(|| self.project.top(file)).flatten()?;

@@ -118,6 +118,14 @@ impl<'a> Project<'a> {
         }
     }
 
+    /// Whether a file of another package imports the owner's, whose name need not be that of any folder.
+    fn imports_from_outside(&self, file: &File, owner: Code<'a>) -> bool {
+        let package = self.workspace.packages.around(owner.file);
+        self.workspace.find(&file.path).filter(|&id| !package.contains(id)).is_some_and(|id| {
+            file.imports().any(|module| self.imported(id, module).iter().any(|&target| package.contains(target)))
+        })
+    }
+
     fn files_near(&self, from: Code<'a>, name: &str) -> Vec<FileId> {
         self.workspace.mentioning_near(Word::of(name), self.program(from), from.path(), most_files_for(name), |_| true)
     }
@@ -141,7 +149,10 @@ impl<'a> Project<'a> {
         let is_related =
             |file: &File| paths::folder_of(&file.path) == folder || signs.iter().any(|sign| file.words.contains(sign));
         let (word, dependents) = (Word::of(name), self.workspace.packages.dependents(owner.file));
-        let is_user = |file: &File| file.words.has(word, uses) && is_related(file) && may_import(file);
+        let is_user = |file: &File| {
+            file.words.has(word, uses)
+                && ((is_related(file) && may_import(file)) || self.imports_from_outside(file, owner))
+        };
         let mut files = self.workspace.mentioning(word, dependents, is_user);
         // A folder's name is a weak sign, and tells nothing where many files have both.
         if files.len() > MAX_FILES_FOR_COMPOUND_NAME && !companions.is_empty() {

@@ -17,8 +17,9 @@ use crate::syntax::Module;
 use crate::workspace::{Progress, Request, Workspace};
 use crate::{disk, selection};
 
-/// A scan that takes longer is put off until the typing pauses.
+/// A scan is put off until the typing pauses if it takes longer than this, and starts in more files.
 const INSTANT: Duration = Duration::from_millis(25);
+const FEW_FILES: usize = 12;
 
 pub struct Project {
     pub request: Request,
@@ -136,7 +137,8 @@ impl Project {
         workspace.focus_on(self.involved.as_deref().filter(|_| in_part));
         let mut scan = scan::check(workspace)?;
         if !in_part && !workspace.request.progress.is_cancelled.load(Ordering::Relaxed) {
-            self.involved = (start.elapsed() > INSTANT).then(|| files_of(&scan));
+            let is_slow = start.elapsed() > INSTANT && workspace.starting_files().len() > FEW_FILES;
+            self.involved = is_slow.then(|| files_of(&scan));
         }
         let Request { root, config, .. } = &self.request;
         selection::apply(&mut scan, root, config)?;

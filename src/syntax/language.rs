@@ -93,6 +93,11 @@ impl Language {
         self == Language::Python
     }
 
+    /// Whether a path may start with the name of a package that nothing imports.
+    pub fn has_bare_modules(self) -> bool {
+        self == Language::Rust
+    }
+
     /// Whether code may write to the variable or field whose name ends where `rest` starts.
     pub fn may_write(self, before: &str, rest: &str) -> bool {
         self != Language::Python || super::code::python_writes(before, rest)

@@ -8,7 +8,7 @@ use super::{File, FileId};
 use crate::source::words::{Word, Words};
 
 const GROUP: FileId = u64::BITS;
-const BUCKETS: usize = 4096;
+const BUCKETS: usize = 2048;
 
 /// Some of a project's files: each group that has any, in order, with one bit for each file of it.
 #[derive(Clone, Debug, Default)]

@@ -58,24 +58,23 @@ impl<'a> Editor<'a> {
     }
 
     pub fn response(&mut self) -> Value {
-        loop {
-            let mut header = String::new();
-            while !header.ends_with("\r\n\r\n") {
-                assert_ne!(self.output.read_line(&mut header).unwrap(), 0, "the server has left");
-            }
-            let mut body = vec![0; header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
-            self.output.read_exact(&mut body).unwrap();
-            let message: Value = serde_json::from_slice(&body).unwrap();
-            match message["method"].as_str() {
-                None => return message,
-                Some("textDocument/publishDiagnostics") => {
-                    let params = &message["params"];
-                    let path = path_in_project(params["uri"].as_str().unwrap());
-                    self.published.insert(path, params["diagnostics"].as_array().unwrap().clone());
-                }
-                Some(_) => {}
-            }
+        std::iter::repeat_with(|| self.receive()).find(|message| message["method"].is_null()).unwrap()
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut header = String::new();
+        while !header.ends_with("\r\n\r\n") {
+            assert_ne!(self.output.read_line(&mut header).unwrap(), 0, "the server has left");
         }
+        let mut body = vec![0; header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
+        self.output.read_exact(&mut body).unwrap();
+        let message: Value = serde_json::from_slice(&body).unwrap();
+        if message["method"] == "textDocument/publishDiagnostics" {
+            let params = &message["params"];
+            let path = path_in_project(params["uri"].as_str().unwrap());
+            self.published.insert(path, params["diagnostics"].as_array().unwrap().clone());
+        }
+        message
     }
 
     pub fn open(&mut self, path: &str) {
@@ -111,6 +110,13 @@ impl<'a> Editor<'a> {
         // The server publishes before it answers, so any request serves to wait for it.
         self.request("$/wait", Value::Null);
         self.published.get(path).cloned().unwrap_or_default()
+    }
+
+    /// Waits until the server has something to say of the file, and sends nothing meanwhile.
+    pub fn wait_for_diagnostics(&mut self, path: &str) {
+        while self.published.get(path).is_none_or(Vec::is_empty) {
+            self.receive();
+        }
     }
 
     pub fn rules(&mut self, path: &str) -> Vec<String> {

@@ -56,6 +56,21 @@ fn an_edit_updates_the_diagnostics_of_another_file() {
 }
 
 #[test]
+fn in_a_large_project_what_an_edit_sets_off_far_away_follows_after_a_pause() {
+    let project = Project::new().file("texts.py", constant("")).file("chat.py", SENDER);
+    (0..30).for_each(|number| project.write(&format!("other{number}.py"), sending(THIN)));
+    let mut editor = Editor::start(&project);
+    editor.open("texts.py");
+    assert!(editor.rules("texts.py").is_empty());
+    editor.edit("texts.py", &constant(RISKY));
+    editor.wait_for_diagnostics("texts.py");
+    assert_eq!(editor.rules("texts.py"), BOTH_RULES);
+    // From now on the sender is known to be involved.
+    editor.edit("texts.py", &format!("\n{}", constant(RISKY)));
+    assert_eq!(editor.diagnostics("texts.py")[0]["range"]["start"]["line"], 1);
+}
+
+#[test]
 fn files_that_come_change_and_go_on_disk_are_noticed() {
     let project = Project::new().file("texts.py", constant(RISKY));
     let mut editor = Editor::start(&project);

@@ -302,7 +302,8 @@ fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
             let value = l.part(node, "body");
             l.add_result(value);
         } else {
-            body(l, node);
+            let (_, statements) = docstring_and_rest(node);
+            l.each(statements);
         }
     });
     let function = l.end_function();
@@ -324,11 +325,13 @@ fn parameter(l: &mut Lower, node: Node) {
     l.parameter(Parameter { name, declared_type, default, kind, ..Parameter::default() }, span);
 }
 
-/// Lowers the body of a definition, and returns its docstring.
-fn body(l: &mut Lower, definition: Node) -> Option<Id> {
-    let values = l.each(children_of(definition, "body"));
-    let opens_with_string = l.source_of(definition, "body").trim_start_matches(['r', 'u']).starts_with(['"', '\'']);
-    values.first().copied().filter(|_| opens_with_string)
+fn docstring_and_rest(definition: Node) -> (Option<Node>, Vec<Node>) {
+    let mut statements = children_of(definition, "body");
+    let is_docstring = |first: &Node| {
+        first.kind() == "expression_statement"
+            && matches!(children(*first)[..], [only] if only.kind().ends_with("string"))
+    };
+    (statements.first().is_some_and(is_docstring).then(|| statements.remove(0)), statements)
 }
 
 fn class(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
@@ -339,7 +342,9 @@ fn class(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
     l.class().is_enum = l.source_of(node, "superclasses").contains("Enum");
     l.class().bases = bases;
     l.class().annotations = decorators;
-    l.class().doc = l.with_members(true, |l| body(l, node));
+    let (docstring, statements) = docstring_and_rest(node);
+    l.class().doc = docstring.map(|docstring| l.lower(docstring));
+    l.with_members(true, |l| l.each(statements));
     let span = l.span(node);
     let class = l.end_class(outer, span);
     l.define(name, class, node);

@@ -56,6 +56,7 @@ pub fn functions(text: &str) -> Vec<Deferred> {
             opens_class: first_in_class.then(|| line_start(text, line)).map(|at| (at..at + indent).into()),
         });
     }
+    deferred.shrink_to_fit();
     deferred
 }
 

@@ -1,0 +1,86 @@
+//! Searches stay among the packages that import one another, and a named file is understood as in a whole scan.
+
+use serde_json::Value;
+
+use crate::support::Project;
+
+const RISKY: &str = "You are the refund desk of a shoe shop, and you answer in a friendly way. \
+                     If an order is over $200, hand the conversation to a supervisor.";
+const PYTHON_WRAPPER: &str = "def ask(brief):\n    return client.messages.create(system=brief, messages=[])\n";
+
+fn paths(items: &[Value]) -> Vec<&str> {
+    items.iter().map(|item| item["path"].as_str().unwrap()).collect()
+}
+
+fn python(library: &str) -> Project {
+    Project::new()
+        .file(&format!("{library}/desk_kit/__init__.py"), "from .calls import ask\n")
+        .file(&format!("{library}/desk_kit/calls.py"), PYTHON_WRAPPER)
+        .file("apps/shop/pyproject.toml", "")
+        .file("apps/shop/texts.py", format!("BRIEF = '{RISKY}'\n"))
+        .file("apps/shop/main.py", "from desk_kit import ask\nfrom texts import BRIEF\nask(BRIEF)\n")
+}
+
+fn javascript() -> Project {
+    Project::new()
+        .file("packages/kit/package.json", r#"{"name": "@shop/desk-kit"}"#)
+        .file("packages/kit/src/index.ts", "export const ask = (brief) => generateText({ system: brief });\n")
+        .file("apps/shop/package.json", r#"{"name": "shop"}"#)
+        .file("apps/shop/texts.ts", format!("export const BRIEF = '{RISKY}';\n"))
+        .file(
+            "apps/shop/main.ts",
+            "import { ask } from '@shop/desk-kit';\nimport { BRIEF } from './texts';\nask(BRIEF);\n",
+        )
+}
+
+fn rust(dependency: &str) -> Project {
+    Project::new()
+        .file("kit/Cargo.toml", "[package]\nname = \"desk-kit\"\n")
+        .file(
+            "kit/src/lib.rs",
+            "pub fn ask(brief: &str) { send(json!([{\"role\": \"system\", \"content\": brief}])); }\n",
+        )
+        .file("shop/Cargo.toml", format!("[package]\nname = \"shop\"\n[dependencies]\ndesk-kit = {dependency}\n"))
+        .file("shop/src/main.rs", format!("fn main() {{ desk_kit::ask(\"{RISKY}\"); }}\n"))
+}
+
+#[test]
+fn a_text_is_followed_into_a_wrapper_of_another_package() {
+    let cases = [
+        (python("libs/kit"), "apps/shop/texts.py"),
+        (javascript(), "apps/shop/texts.ts"),
+        (rust("{ path = \"../kit\" }"), "shop/src/main.rs"),
+    ];
+    for (project, text) in cases {
+        let whole = project.findings();
+        assert_eq!(paths(&project.findings_of("high-risk-prompt")), [text]);
+        assert_eq!(project.run(&["check", "--format", "json", text]).items("findings"), whole);
+    }
+}
+
+#[test]
+fn a_copy_of_a_dependency_is_not_taken_for_the_projects_own_package() {
+    let installed = python("layer").file("layer/desk_kit-1.0.dist-info/METADATA", "");
+    assert!(installed.prompts().is_empty());
+    assert!(rust("\"1.0\"").prompts().is_empty());
+}
+
+#[test]
+fn a_method_is_not_looked_up_in_a_package_that_nothing_imports() {
+    let desk =
+        "class Desk:\n    def answer_customer(self, brief):\n        return client.messages.create(system=brief)\n";
+    let project = Project::new()
+        .file("desks/__init__.py", desk)
+        .file("shop/__init__.py", format!("def greet(desk):\n    desk.answer_customer('{RISKY}')\n"));
+    assert!(project.prompts().is_empty());
+    project.write("main.py", "import desks, shop\n");
+    assert_eq!(paths(&project.prompts()), ["shop/__init__.py"]);
+}
+
+#[test]
+fn a_skipped_file_among_the_named_ones_changes_nothing() {
+    let project = python("libs/kit").file("apps/shop/test_main.py", "").file("logo.png", "");
+    let named =
+        ["check", "--format", "json", "--force-exclude", "apps/shop/texts.py", "apps/shop/test_main.py", "logo.png"];
+    assert_eq!(project.run(&named).items("findings"), project.findings());
+}
