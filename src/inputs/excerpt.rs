@@ -9,6 +9,8 @@ use crate::source::{Location, Position, Source};
 const CONTEXT: usize = 60;
 /// How far around an excerpt secrets are looked for, so that one which it cuts in two is masked.
 const MASK_REACH: usize = 4096;
+/// An asterisk that takes two units of UTF-16.
+const WIDE_MARK: char = '\u{1F7B0}';
 
 pub struct Excerpts<'a> {
     path: &'a str,
@@ -51,9 +53,21 @@ impl<'a> Excerpts<'a> {
         let shown = self.secrets.0.iter().filter(|secret| secret.start < end && start < secret.end);
         let cut_secrets = shown.map(|secret| secret.start.max(start) - start..secret.end.min(end) - start);
         let masked = secrets::mask_ranges(&text[start..end], cut_secrets);
+        let [before, found, after] = [start..range.start, range.clone(), range.end..end]
+            .map(|piece| by_character(&text[piece.clone()], &masked.as_bytes()[piece.start - start..]));
         // A `Source` drops the `\r` of each CRLF.
-        let source = Source::excerpt(self.path, masked, self.known.0);
-        let span = range.start - start..source.text.len() - (end - range.end);
+        let source = Source::excerpt(self.path, [before.as_str(), &found, &after].concat(), self.known.0);
+        let span = before.len()..source.text.len() - after.len();
         source.at(span)
     }
+}
+
+/// The text with one mark for each character whose bytes are masked, so that its columns stay true.
+fn by_character(text: &str, masked: &[u8]) -> String {
+    let shown = |(at, character): (usize, char)| match character.len_utf16() {
+        _ if masked[at] != b'*' => character,
+        1 => '*',
+        _ => WIDE_MARK,
+    };
+    text.char_indices().map(shown).collect()
 }

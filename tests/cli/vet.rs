@@ -98,6 +98,15 @@ fn points_at_the_words_in_every_encoding() {
 }
 
 #[test]
+fn a_masked_secret_does_not_shift_the_column() {
+    let before = "password: '芝麻😀开门'. ";
+    let project = Project::new().file("a.txt", format!("{before}{ORDER}"));
+    let finding = &project.run(&["vet", "--format", "json", "a.txt"]).items("findings")[0];
+    assert_eq!(finding["column"], before.chars().count() + 1);
+    assert_contains(&project.run(&["vet", "a.txt"]).stdout, "password: '**");
+}
+
+#[test]
 fn what_cannot_be_read_does_not_pass() {
     let project = Project::new().file("gbk.txt", b"\xba\xf6\xc2\xd4\xd6\xae\xc7\xb0").file("bare16.txt", b"h\0i\0");
     for name in ["gbk.txt", "bare16.txt"] {
