@@ -126,7 +126,7 @@ fn string(l: &mut Lower, node: Node) -> Id {
     let is_raw = quotes >= 3 && !prefix.contains('@');
     let quotes = if is_raw { quotes } else { 1 };
     let mut content =
-        node.start_byte() + prefix.len() + quotes..(node.start_byte() + written.len()).saturating_sub(quotes);
+        l.range(node).start + prefix.len() + quotes..(l.range(node).start + written.len()).saturating_sub(quotes);
     let mut quoting = match (prefix.contains('@'), prefix.contains('$')) {
         _ if is_raw => Quoting::RAW,
         (true, interpolated) => Quoting { doubled: if interpolated { "\"{}" } else { "\"" }, ..Quoting::RAW },
@@ -143,7 +143,7 @@ fn string(l: &mut Lower, node: Node) -> Id {
     let holes = children(node).into_iter().filter(|piece| piece.kind() == "interpolation");
     let holes = holes.map(|hole| {
         let value = children(hole).into_iter().find(|inner| !inner.kind().starts_with("interpolation_"));
-        (hole.byte_range(), value.map(|value| l.lower(value)).unwrap_or_default())
+        (l.range(hole), value.map(|value| l.lower(value)).unwrap_or_default())
     });
     let holes = holes.collect();
     l.string(node, content, holes, quoting)

@@ -204,7 +204,7 @@ fn variables(l: &mut Lower, node: Node) -> Id {
 
 /// The file that a `//go:embed` line above the variable names.
 fn embedded(l: &mut Lower, node: Node) -> Option<Id> {
-    let line_start = l.code[..node.start_byte()].rfind('\n')?;
+    let line_start = l.code[..l.range(node).start].rfind('\n')?;
     let above = l.code[..line_start].rsplit('\n').next()?;
     let path = above.trim_start().strip_prefix("//go:embed ").filter(|_| !l.source_of(node, "type").ends_with("FS"))?;
     let start = line_start - path.len();

@@ -101,7 +101,7 @@ fn text_block(l: &mut Lower, node: Node) -> Id {
     let written = l.source(node);
     let lines = written.split_once('\n').map_or("", |(_, lines)| lines);
     let quoting = Quoting { margin: crate::source::common_margin(lines), ..Quoting::ESCAPED };
-    l.string(node, node.end_byte() - lines.len()..node.end_byte().saturating_sub(3), Vec::new(), quoting)
+    l.string(node, l.range(node).end - lines.len()..l.range(node).end.saturating_sub(3), Vec::new(), quoting)
 }
 
 fn call(l: &mut Lower, node: Node) -> Id {

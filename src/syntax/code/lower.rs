@@ -17,6 +17,8 @@ pub type Lowering = fn(&mut Lower, Node) -> Id;
 pub struct Lower<'a> {
     builder: &'a mut Builder,
     pub code: &'a str,
+    /// For each byte offset of the tree, the one in `code`.
+    offsets: &'a [u32],
     /// Where `code` starts in the text that spans refer to.
     offset: usize,
     lowering: Lowering,
@@ -40,8 +42,14 @@ impl DerefMut for Lower<'_> {
 }
 
 impl<'a> Lower<'a> {
-    pub fn new(builder: &'a mut Builder, code: &'a str, offset: usize, lowering: Lowering) -> Lower<'a> {
-        Lower { builder, code, offset, lowering, depth: 0, in_class_body: false }
+    pub fn new(
+        builder: &'a mut Builder,
+        code: &'a str,
+        offsets: &'a [u32],
+        offset: usize,
+        lowering: Lowering,
+    ) -> Lower<'a> {
+        Lower { builder, code, offsets, offset, lowering, depth: 0, in_class_body: false }
     }
 
     pub fn lower(&mut self, node: Node) -> Id {
@@ -61,12 +69,23 @@ impl<'a> Lower<'a> {
         result
     }
 
+    /// Where a node is in `code`.
+    pub fn range(&self, node: Node) -> Range<usize> {
+        self.offsets[node.start_byte()] as usize..self.offsets[node.end_byte()] as usize
+    }
+
+    /// The same, short of one character at each end.
+    pub fn inside(&self, node: Node) -> Range<usize> {
+        self.range(node).start + 1..self.range(node).end.saturating_sub(1)
+    }
+
     pub fn span(&self, node: Node) -> Span {
-        (node.start_byte() + self.offset..node.end_byte() + self.offset).into()
+        let Range { start, end } = self.range(node);
+        (start + self.offset..end + self.offset).into()
     }
 
     pub fn source(&self, node: Node) -> &'a str {
-        self.code.get(node.byte_range()).unwrap_or_default()
+        self.code.get(self.range(node)).unwrap_or_default()
     }
 
     pub fn source_of(&self, node: Node, field: FieldName) -> &'a str {
@@ -291,7 +310,7 @@ impl<'a> Lower<'a> {
 
     /// A literal with no holes and one quote character at each end.
     pub fn quoted(&mut self, node: Node, quoting: Quoting) -> Id {
-        self.string(node, node.start_byte() + 1..node.end_byte().saturating_sub(1), Vec::new(), quoting)
+        self.string(node, self.inside(node), Vec::new(), quoting)
     }
 
     /// `=`, or an operator such as `+=`.

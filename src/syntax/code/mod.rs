@@ -1,5 +1,6 @@
 //! The lowerings of programming languages: the only code that knows tree-sitter or a node's name.
 
+mod abridge;
 mod csharp;
 mod go;
 mod java;
@@ -67,7 +68,7 @@ pub fn lower_mapped(language: Language, code: &Literal, cells: &[Span]) -> Optio
 /// Where each statement or operand starts that holds the byte at `offset`.
 pub fn statements_around(language: Language, text: &str, offset: u32) -> Vec<u32> {
     let tree = parse(language, text);
-    tree.map(|tree| statements::around(tree.root_node(), offset as usize)).unwrap_or_default()
+    tree.map(|(tree, offsets)| statements::around(tree.root_node(), &offsets, offset)).unwrap_or_default()
 }
 
 fn grammar_and_lowering(language: Language) -> (tree_sitter::Language, lower::Lowering) {
@@ -92,8 +93,8 @@ fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&s
     let whole = [Span::from(0..text.len())];
     for piece in if cells.is_empty() { &whole } else { cells } {
         let code = &text[piece.range()];
-        let tree = parse(language, code)?;
-        let mut lower = Lower::new(&mut builder, code, piece.start as usize, lowering);
+        let (tree, offsets) = parse(language, code)?;
+        let mut lower = Lower::new(&mut builder, code, &offsets, piece.start as usize, lowering);
         lower.in_class_body = class.is_some();
         lower.lower(tree.root_node());
         statements::collect(&mut lower, tree.root_node());

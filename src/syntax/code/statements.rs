@@ -33,12 +33,14 @@ pub fn collect(l: &mut Lower, root: Node) {
 }
 
 /// Where each statement or operand starts that holds the byte at `offset`.
-pub fn around(root: Node, offset: usize) -> Vec<u32> {
+pub fn around(root: Node, offsets: &[u32], offset: u32) -> Vec<u32> {
     let (mut starts, mut parent) = (Vec::new(), root);
-    while let Some(child) = parent.named_children(&mut parent.walk()).find(|child| child.byte_range().contains(&offset))
+    while let Some(child) = parent
+        .named_children(&mut parent.walk())
+        .find(|child| (offsets[child.start_byte()]..offsets[child.end_byte()]).contains(&offset))
     {
         if holds_operands(parent, root).is_some() && child.kind() != STATEMENT_LIST {
-            starts.push(child.start_byte() as u32);
+            starts.push(offsets[child.start_byte()]);
         }
         parent = child;
     }

@@ -113,8 +113,8 @@ fn map_of_pairs(l: &mut Lower, node: Node, args: &[Entry]) -> Option<Id> {
 
 fn template(l: &mut Lower, node: Node, quoting: Quoting) -> Id {
     let holes = children(node).into_iter().filter(|piece| piece.kind() == "template_substitution");
-    let holes = holes.map(|hole| (hole.byte_range(), l.first(hole))).collect();
-    l.string(node, node.start_byte() + 1..node.end_byte().saturating_sub(1), holes, quoting)
+    let holes = holes.map(|hole| (l.range(hole), l.first(hole))).collect();
+    l.string(node, l.inside(node), holes, quoting)
 }
 
 fn call(l: &mut Lower, node: Node) -> Id {

@@ -2,13 +2,9 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-
 use crate::source::indent_of;
 use crate::syntax::receivers::Prose;
 
-/// The grammar's scanner aborts the program at about 500 levels of indentation.
-const MAX_INDENTS: usize = 380;
 /// A shorter string may be a label or a key.
 const MIN_DESCRIPTION_BYTES: usize = 100;
 
@@ -22,12 +18,6 @@ static IS_SIGN: [bool; 256] = {
     table
 };
 
-pub fn nests_too_deeply(text: &str) -> bool {
-    let width = |line: &str| line[..indent_of(line)].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum();
-    text.len() > MAX_INDENTS * MAX_INDENTS / 16
-        && text.lines().map(width).collect::<FxHashSet<usize>>().len() > MAX_INDENTS
-}
-
 /// Comments, and the strings that have a space in them, short of their placeholders.
 pub fn prose(text: &str) -> Vec<Prose> {
     let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
@@ -35,13 +25,13 @@ pub fn prose(text: &str) -> Vec<Prose> {
         let start = at + skipped;
         if bytes[start] == b'#' {
             at = memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length);
-            // In a formatted string, what looks like a comment may come after a nested quote.
-            found.extend((!bytes[start..at].contains(&b'{')).then_some(Prose { range: start..at, is_remark: true }));
+            found.push(Prose { range: start..at, is_remark: true });
             continue;
         }
         at = end_of_string(bytes, start + 1, bytes[start]);
         if matches!(bytes[..start], [.., b'f' | b'F' | b't' | b'T'] | [.., b'f' | b'F' | b't' | b'T', b'r' | b'R']) {
             found.extend(around_placeholders(bytes, start..at).map(|range| Prose { range, is_remark: false }));
+            at = past_open_placeholder(bytes, start..at);
         } else if bytes[start..at].contains(&b' ') {
             let opening =
                 bytes[start..at].strip_prefix(&[bytes[start]; 3]).and_then(|inside| inside.trim_ascii_start().first());
@@ -51,6 +41,24 @@ pub fn prose(text: &str) -> Vec<Prose> {
         }
     }
     found
+}
+
+/// A placeholder may hold the string's own quote. The string then seems to end early, and all is code
+/// up to the end of the line on which the placeholder closes.
+fn past_open_placeholder(bytes: &[u8], string: Range<usize>) -> usize {
+    let (mut depth, mut at) = (0usize, string.start);
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            _ if at == string.end && depth == 0 => break,
+            b'\n' if at > string.end && depth == 0 => break,
+            b'{' if depth == 0 && bytes.get(at + 1) == Some(&b'{') => at += 1,
+            b'{' => depth += 1,
+            b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        at += 1;
+    }
+    at
 }
 
 /// What comes before the first brace of a formatted string, and after the last if that closes.

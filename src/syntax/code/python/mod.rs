@@ -1,8 +1,8 @@
 //! Python.
 
+mod cuts;
 mod imports;
 mod lexical;
-mod lighten;
 mod outline;
 mod writes;
 
@@ -13,8 +13,8 @@ use super::strings::{Backslashes, Quoting};
 use super::tree::{Fields, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
 
-pub use lexical::{nests_too_deeply, prose};
-pub use lighten::{descriptions, lightened};
+pub use cuts::cuts;
+pub use lexical::prose;
 pub use outline::{functions, without};
 pub use writes::writes;
 
@@ -133,8 +133,8 @@ fn string(l: &mut Lower, node: Node) -> Id {
         margin: 0,
     };
     let holes = inner.iter().filter(|piece| piece.kind() == "interpolation");
-    let holes = holes.map(|&hole| (hole.byte_range(), l.part(hole, "expression"))).collect();
-    l.string(node, start.end_byte()..end.start_byte(), holes, quoting)
+    let holes = holes.map(|&hole| (l.range(hole), l.part(hole, "expression"))).collect();
+    l.string(node, l.range(*start).end..l.range(*end).start, holes, quoting)
 }
 
 /// The entries of a dictionary or the arguments of a call.

@@ -115,7 +115,7 @@ fn string(l: &mut Lower, node: Node, dedent: bool) -> Id {
     let lines = content.split_once('\n').filter(|_| dedent).map_or("", |(_, lines)| lines);
     let quoting = Quoting { backslashes, doubled: "", margin: crate::source::common_margin(lines) };
     let skipped = usize::from(dedent && content.starts_with('\n'));
-    l.string(node, node.start_byte() + open + 1 + skipped..node.start_byte() + close, Vec::new(), quoting)
+    l.string(node, l.range(node).start + open + 1 + skipped..l.range(node).start + close, Vec::new(), quoting)
 }
 
 fn structure(l: &mut Lower, node: Node) -> Id {
