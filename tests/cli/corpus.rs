@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::support::{Project, Run};
+use crate::support::{Project, Run, files_under};
 
 static COMMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?:#|//|/\*|<!--|\{\{!(?:--)?)\s*expect:((?:[ ,=a-z]|-[a-z])*)").unwrap());
@@ -175,18 +175,10 @@ fn with_crlf(content: &[u8]) -> Vec<u8> {
     }
 }
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
+fn folders_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    paths
-}
-
-fn folders_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    entries(folder).into_iter().filter(|path| path.is_dir())
-}
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    entries(folder).into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+    paths.into_iter().filter(|path| path.is_dir())
 }
 
 fn name_within(folder: &Path, path: &Path) -> String {
