@@ -72,6 +72,8 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Object { .. } | Value::Class(_) => {
                 self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, Vec::new()))
             }
+            // A function's name or docstring holds nothing of its result.
+            Value::Function { .. } => self.hole(at, Vec::new()),
             // The fields of a library's object are often its keyword arguments.
             Value::Hole { at: call, frame, .. } => match call.callee().and_then(|_| call.entry(|key| key == name)) {
                 Some(value) => self.eval(value, frame),

@@ -11,9 +11,7 @@ mod summary;
 mod tools;
 mod trails;
 
-use super::evaluator::Evaluator;
-use super::node::Node;
-use super::value::{Origin, V};
+use super::value::Origin;
 use crate::source::Location;
 
 pub use context::contexts_in;
@@ -78,13 +76,4 @@ pub struct Tool {
     pub executor: bool,
     /// It is a library's general executor, with no sandbox or approval step in sight.
     pub unguarded: bool,
-}
-
-impl<'a> Evaluator<'_, 'a> {
-    /// The flows of request data into a value that takes the system role or describes a tool.
-    pub fn request_flows(&mut self, value: V, at: Node<'a>, sink: Sink) -> Vec<Flow> {
-        self.allow_more();
-        let trails = self.trails(value, &[Origin::Request], true);
-        trails.into_iter().map(|trail| trail.flow(sink, trail.handed_over.unwrap_or(at), at)).collect()
-    }
 }

@@ -7,13 +7,13 @@ use super::super::evaluator::{Evaluator, ROOT, Reach};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::sites::{is_system_role, message};
-use super::super::value::Value;
+use super::super::value::{Origin, V, Value};
 use super::sinks::MAX_VALUES;
 use super::tools::tools_of;
 use super::{Flow, Sink};
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
-use crate::ir::{Expr, Function, Placeholders};
+use crate::ir::{Expr, Function, Id, Placeholders};
 use crate::prompt::placeholders::{self, Key};
 
 pub fn indirect_request_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Flow> {
@@ -116,7 +116,34 @@ fn operands(node: Node) -> Vec<Node> {
     operands
 }
 
+/// Whether a value is given as the content of a message that is not known to have the system role.
+fn fills_other_message(value: Node) -> bool {
+    let holds_it = |holder: &Node| {
+        let mut entries = holder.expr().entries().iter();
+        entries
+            .any(|entry| entry.value == value.id && entry.key.as_deref().is_some_and(|key| NAMES.content_keys.has(key)))
+    };
+    let later = (value.id.0..value.code.unit.nodes.len() as u32).take(MAX_VALUES);
+    later.map(|id| value.at(Id(id))).find(holds_it).is_some_and(|holder| {
+        let name = holder.callee_name();
+        let role = holder.entry(|key| key.eq_ignore_ascii_case("role"));
+        role.is_some_and(|role| !is_system_role(role))
+            || (NAMES.user_roles.in_name(name) && NAMES.notice_words.in_name(name))
+    })
+}
+
 impl<'a> Evaluator<'_, 'a> {
+    /// The flows of request data into a value that takes the system role or describes a tool.
+    pub fn request_flows(&mut self, value: V, at: Node<'a>, sink: Sink) -> Vec<Flow> {
+        self.allow_more();
+        let mut trails = self.trails(value, &[Origin::Request], true);
+        // Code that converts a conversation gives the system role only to the messages that had it.
+        if matches!(at.behind_variables().expr(), Expr::Field { name, .. } if NAMES.content_keys.has(name)) {
+            trails.retain(|trail| !trail.steps.iter().any(|&step| fills_other_message(step)));
+        }
+        trails.into_iter().map(|trail| trail.flow(sink, trail.handed_over.unwrap_or(at), at)).collect()
+    }
+
     /// The texts of the system messages that a chain is built from.
     fn system_templates(&mut self, chain: Node<'a>) -> Vec<Node<'a>> {
         let (mut pending, mut seen, mut templates) = (vec![chain], FxHashSet::default(), Vec::new());
