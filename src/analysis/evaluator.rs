@@ -44,6 +44,8 @@ pub struct Evaluator<'p, 'a> {
     /// The variables and parameters whose text has been written into a prompt.
     pub written: Vec<NodeKey>,
     values: Vec<Value<'a>>,
+    /// For each value, what it is behind all the places that it passes through.
+    ends: Vec<V>,
     frames: Vec<Frame<'a>>,
     frame_ids: FxHashMap<FrameKey, FrameId>,
     results: FxHashMap<(NodeKey, FrameId), V>,
@@ -106,6 +108,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             unreadable: Vec::new(),
             written: Vec::new(),
             values: vec![Value::Nothing],
+            ends: vec![NOTHING],
             frames: vec![root],
             frame_ids: FxHashMap::default(),
             results: FxHashMap::default(),
@@ -119,8 +122,14 @@ impl<'p, 'a> Evaluator<'p, 'a> {
     }
 
     pub fn add(&mut self, value: Value<'a>) -> V {
+        let own = V(self.values.len() as u32);
+        self.ends.push(if let Value::Via(_, inner) = value { self.end_of(inner) } else { own });
         self.values.push(value);
-        V(self.values.len() as u32 - 1)
+        own
+    }
+
+    fn end_of(&self, value: V) -> V {
+        self.ends[value.0 as usize]
     }
 
     pub fn frame(&self, id: FrameId) -> Frame<'a> {
@@ -157,11 +166,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
     }
 
     /// Whether a value plainly holds no outside data.
-    pub fn is_inert(&self, mut value: V) -> bool {
-        while let Value::Via(_, inner) = self[value] {
-            value = inner;
-        }
-        match &self[value] {
+    pub fn is_inert(&self, value: V) -> bool {
+        match &self[self.end_of(value)] {
             Value::Hole { from, .. } => from.is_empty(),
             Value::Object { made, .. } => made.is_none(),
             other => matches!(other, Value::Nothing | Value::Literal(_) | Value::Module { .. } | Value::Class(_)),
@@ -353,7 +359,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
     fn is_list(&self, mut value: V) -> bool {
         loop {
             value = match &self[value] {
-                Value::Via(_, inner) => *inner,
+                Value::Via(..) => self.end_of(value),
                 Value::Choice(options) => options[options.len() - 1],
                 other => return matches!(other, Value::List(_)),
             };
@@ -370,7 +376,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         std::iter::from_fn(move || {
             while let Some(value) = first.take().or_else(|| pending.pop()) {
                 match &self[value] {
-                    Value::Via(_, inner) => first = Some(*inner),
+                    Value::Via(..) => first = Some(self.end_of(value)),
                     Value::Nothing => {}
                     // The first value cannot have been seen, and is most often the only one.
                     _ if (!pending.is_empty() || !seen.is_empty()) && !seen.insert(value) => {}

@@ -80,6 +80,7 @@ pub struct Names {
     pub other_roles: NameSet,
     pub prefix_tests: NameSet,
     pub interpreters: NameSet,
+    pub evaluation_keys: NameSet,
     pub tool_keys: NameSet,
     pub description_keys: NameSet,
     pub schema_keys: NameSet,
@@ -227,9 +228,14 @@ impl Names {
 
 /// Whether a name is a word of a sentence, or a key whose value is a number or a truth value.
 fn is_idle_in_json(before: &str, after: &str) -> bool {
+    let ahead = before[before.floor_char_boundary(before.len().saturating_sub(100))..]
+        .rsplit(['"', '\'', '\n', '/'])
+        .next()
+        .unwrap_or_default();
     let value = after.strip_prefix('"').and_then(|after| after.trim_start().strip_prefix(':'));
     value.is_some_and(|value| value.trim_start().starts_with(char::is_alphanumeric))
-        || before.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_alphabetic))
+        || before.ends_with("\\\"")
+        || ahead.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1] == b' ')
         || after.strip_prefix(' ').is_some_and(|after| after.starts_with(char::is_alphabetic))
 }
 

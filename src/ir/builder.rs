@@ -124,7 +124,15 @@ impl Builder {
 
     /// A member of a module, as an import names it.
     pub fn import(&mut self, module: &str, member: Option<&str>, span: Span) -> Id {
-        let base = self.add(Expr::Import(module.into()), span);
+        // The members of one statement share their module.
+        let base = match self.unit.nodes.last().map(|last| &last.expr) {
+            Some(&Expr::Field { base, .. })
+                if member.is_some() && matches!(&self.unit[base], Expr::Import(last) if **last == *module) =>
+            {
+                base
+            }
+            _ => self.add(Expr::Import(module.into()), span),
+        };
         member.map_or(base, |name| self.add(Expr::Field { base, name: name.into() }, span))
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -64,7 +64,10 @@ impl Masker {
         }
         let values = (!values.is_empty()).then(|| {
             let mut builder = AhoCorasick::builder();
-            builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).ascii_case_insensitive(true);
+            builder
+                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+                .ascii_case_insensitive(true)
+                .match_kind(MatchKind::LeftmostLongest);
             builder.build(values.iter().filter(|value| value.len() >= MIN_VALUE)).expect("prompts are of bounded size")
         });
         Masker { pieces, values }
@@ -81,8 +84,9 @@ impl Masker {
     }
 
     fn with(&self, text: &str, pieces: &[Span]) -> String {
-        let repeated =
-            self.values.iter().flat_map(|values| values.find_overlapping_iter(text)).map(|found| found.range());
+        let find = |from: usize| Some(self.values.as_ref()?.find(Input::new(text).range(from..))?.range());
+        // Values may overlap, but to list every match would take far longer than to go on from the middle of each.
+        let repeated = std::iter::successors(find(0), |last| find(last.start.midpoint(last.end)));
         let ranges = secrets::suspects(text).into_iter().chain(repeated).chain(pieces.iter().map(|span| span.range()));
         secrets::mask_ranges(text, ranges).into_owned()
     }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::evidence::{self, Words};
 use super::{Facts, Finding, Label, Severity};
 use crate::catalog::injection::{self, Hit, Kind, Scope};
+use crate::catalog::names::NAMES;
 use crate::error::Result;
 use crate::ir::DataValue;
 use crate::prompt::Prompt;
@@ -73,7 +74,10 @@ fn texts(source: &Arc<Source>) -> Vec<Literal> {
         match data.value {
             DataValue::Text(text) => texts.push(text),
             DataValue::List(items) => pending.extend(items),
-            DataValue::Map { members, .. } => pending.extend(members.into_iter().map(|member| member.data)),
+            DataValue::Map { members, .. } => {
+                let sent = members.into_iter().filter(|member| !NAMES.evaluation_keys.has(&member.key));
+                pending.extend(sent.map(|member| member.data));
+            }
             _ => {}
         }
     }
