@@ -1,11 +1,14 @@
 //! Evaluates calls of the project's own functions, and their parameters.
 
-use super::evaluator::{Evaluator, ROOT, Reach, Step};
+use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
+use super::options::Step;
 use super::value::{Frame, FrameId, NOTHING, V, Value};
 use crate::catalog::models::{Entry, Role};
 use crate::ir::{Expr, Function, Id, ParameterKind};
+use crate::source::words::{Uses, Word};
 use crate::syntax::{DEFAULT_EXPORT, Language};
+use crate::workspace::File;
 
 /// How deeply calls are followed down from where an evaluation starts.
 pub const MAX_CALL_DEPTH: usize = 8;
@@ -112,7 +115,7 @@ impl<'a> Evaluator<'_, 'a> {
         let receiver = self.eval(call.at(*base), frame);
         let receiver = self.followed(receiver);
         let this_of_super = matches!(call.at(*base).expr(), Expr::Super).then(|| self.own_object(frame)).flatten();
-        let is_settled = is_operation || self.has_method(receiver, name);
+        let is_settled = is_operation || self.has_method(receiver, name) || self.is_made_by_library(receiver, call);
         self.map(receiver, &mut |this, receiver| match this[receiver] {
             Value::Parameter(parameter) => match this.typed_object(parameter) {
                 Some(object) => this.field(object, name, callee),
@@ -132,6 +135,19 @@ impl<'a> Evaluator<'_, 'a> {
             }
             _ => NOTHING,
         })
+    }
+
+    /// Whether a value may be made by a class that no file of the program defines.
+    fn is_made_by_library(&self, value: V, at: Node<'a>) -> bool {
+        let is_foreign = |class: &str| {
+            let defines = |file: &File| file.words.has(Word::of(class), Uses::BASE_CLASS);
+            class.starts_with(char::is_uppercase)
+                && self.project.workspace.mentioning(Word::of(class), self.project.program(at.code), defines).is_empty()
+        };
+        self.project.language(at.code).is_some_and(Language::marks_class_names)
+            && self
+                .each_option(value)
+                .any(|option| matches!(self[option], Value::Hole { at, .. } if is_foreign(at.callee_name())))
     }
 
     /// Whether a value may be of a class that has the method, so that its namesakes in other classes are not meant.

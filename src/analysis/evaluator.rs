@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::{Node, NodeKey};
+use super::options::Step;
 use super::project::Project;
 use super::value::{Edit, Frame, FrameId, NOTHING, V, Value};
 use crate::ir::{Expr, Id};
@@ -50,7 +51,7 @@ pub struct Evaluator<'p, 'a> {
     frame_ids: FxHashMap<FrameKey, FrameId>,
     results: FxHashMap<(NodeKey, FrameId), V>,
     depth: usize,
-    steps: usize,
+    pub(super) steps: usize,
     pub(super) max_steps: usize,
     /// Otherwise, only calls that take or return outside data are stepped into.
     pub follows_every_call: bool,
@@ -59,27 +60,13 @@ pub struct Evaluator<'p, 'a> {
     pub(super) memo: Memo<'a>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Step {
-    Field(u64),
-    Item(usize),
-    Element,
-    Follow,
-}
-
-/// Where the results of an operation are kept while it is applied to the parts of a value.
-enum Done {
-    Own(FxHashMap<V, V>),
-    Shared(Step),
-}
-
 /// What has been worked out about values, to keep the work linear and to end cycles.
 #[derive(Default)]
 pub(super) struct Memo<'a> {
     pub arguments: FxHashMap<NodeKey, V>,
     /// How far up from the first function each function is.
     pub heights: FxHashMap<NodeKey, usize>,
-    steps: FxHashMap<Step, FxHashMap<V, V>>,
+    pub steps: FxHashMap<Step, FxHashMap<V, V>>,
     pub objects: FxHashMap<(FileId, &'a str), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
     pub origins: FxHashMap<V, u8>,
@@ -128,7 +115,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         own
     }
 
-    fn end_of(&self, value: V) -> V {
+    pub(super) fn end_of(&self, value: V) -> V {
         self.ends[value.0 as usize]
     }
 
@@ -160,9 +147,9 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         self.steps > self.max_steps
     }
 
-    /// Whether a value is unknown and has nothing behind it worth keeping.
-    fn is_bare(&self, value: V) -> bool {
-        matches!(&self[value], Value::Hole { at, from, .. } if from.is_empty() && at.callee().is_none())
+    /// Past this, not even the values at hand are looked into.
+    pub fn is_exhausted(&self) -> bool {
+        self.steps > self.max_steps + MAX_STEPS
     }
 
     /// Whether a value plainly holds no outside data.
@@ -363,86 +350,6 @@ impl<'p, 'a> Evaluator<'p, 'a> {
                 Value::Choice(options) => options[options.len() - 1],
                 other => return matches!(other, Value::List(_)),
             };
-        }
-    }
-
-    /// All that a value may be, without regard to how it got here.
-    pub fn options(&self, value: V) -> Vec<V> {
-        self.each_option(value).collect()
-    }
-
-    pub fn each_option(&self, value: V) -> impl Iterator<Item = V> {
-        let (mut first, mut pending, mut seen) = (Some(value), Vec::new(), FxHashSet::default());
-        std::iter::from_fn(move || {
-            while let Some(value) = first.take().or_else(|| pending.pop()) {
-                match &self[value] {
-                    Value::Via(..) => first = Some(self.end_of(value)),
-                    Value::Nothing => {}
-                    // The first value cannot have been seen, and is most often the only one.
-                    _ if (!pending.is_empty() || !seen.is_empty()) && !seen.insert(value) => {}
-                    Value::Choice(inner) => pending.extend(inner.iter().rev()),
-                    Value::Cases { cases, .. } => pending.extend(cases.iter().rev().map(|&(_, inner)| inner)),
-                    _ => return Some(value),
-                }
-            }
-            None
-        })
-    }
-
-    /// Applies an operation to each thing that a value may be, and keeps the value's shape.
-    pub fn map(&mut self, value: V, operation: &mut dyn FnMut(&mut Self, V) -> V) -> V {
-        self.map_once(value, operation, &mut Done::Own(FxHashMap::default()))
-    }
-
-    /// The same for a step into a value, which is worked out only once for each part of it.
-    pub fn step(&mut self, value: V, step: Step, operation: &mut dyn FnMut(&mut Self, V) -> V) -> V {
-        self.map_once(value, operation, &mut Done::Shared(step))
-    }
-
-    fn map_once(&mut self, value: V, operation: &mut dyn FnMut(&mut Self, V) -> V, done: &mut Done) -> V {
-        if value == NOTHING {
-            return NOTHING;
-        }
-        if let Some(&known) = self.results_of(done).get(&value) {
-            return known;
-        }
-        if self.steps > self.max_steps + MAX_STEPS {
-            return self.place_of(value).map_or(NOTHING, |at| self.give_up(at));
-        }
-        self.steps += 1;
-        self.results_of(done).insert(value, NOTHING);
-        // What is unknown in many ways is simply unknown.
-        let mapped = self.nested(|this| match this[value] {
-            Value::Via(node, inner) => {
-                let inner = this.map_once(inner, operation, done);
-                if this.is_bare(inner) { inner } else { this.via(node, inner) }
-            }
-            Value::Choice(ref options) => {
-                let mut options: Vec<V> =
-                    options.clone().into_iter().map(|option| this.map_once(option, operation, done)).collect();
-                let first_bare = options.iter().copied().find(|&option| this.is_bare(option));
-                options.retain(|&option| !this.is_bare(option) || Some(option) == first_bare);
-                this.choice(options)
-            }
-            Value::Cases { ref cases, are_users } => {
-                let mut cases: Vec<_> =
-                    cases.clone().iter().map(|&(tag, case)| (tag, this.map_once(case, operation, done))).collect();
-                cases.retain(|&(_, case)| case != NOTHING);
-                if cases.iter().all(|&(_, case)| this.is_bare(case)) {
-                    return cases.first().map_or(NOTHING, |&(_, case)| case);
-                }
-                this.cases(cases, are_users)
-            }
-            _ => operation(this, value),
-        });
-        self.results_of(done).insert(value, mapped.unwrap_or(NOTHING));
-        mapped.unwrap_or(NOTHING)
-    }
-
-    fn results_of<'d>(&'d mut self, done: &'d mut Done) -> &'d mut FxHashMap<V, V> {
-        match done {
-            Done::Own(results) => results,
-            Done::Shared(step) => self.memo.steps.entry(*step).or_default(),
         }
     }
 }

@@ -5,8 +5,9 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::calls::Need;
-use super::evaluator::{Evaluator, ROOT, Reach, Step};
+use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
+use super::options::Step;
 use super::value::{FrameId, NOTHING, Origin, V, Value};
 use super::variants::has_other_role;
 use crate::catalog::models::Role;

@@ -2,6 +2,7 @@
 
 mod access;
 mod calls;
+mod classes;
 mod evaluator;
 mod exposure;
 mod extract;
@@ -10,8 +11,10 @@ mod flows;
 mod holes;
 mod library;
 mod members;
+mod messages;
 mod names;
 mod node;
+mod options;
 mod project;
 mod render;
 mod sites;

@@ -1,4 +1,4 @@
-//! Who uses a function or a class. Only files that mention its name are parsed to find out.
+//! Who uses a function or a name. Only files that mention its name are parsed to find out.
 
 use std::sync::Arc;
 
@@ -12,11 +12,10 @@ use crate::source::words::{self, Uses, Word};
 use crate::syntax::{DEFAULT_EXPORT, Language, Part, SharedNames};
 use crate::workspace::{File, FileId};
 
-const MAX_LINEAGE: usize = 12;
 /// A method called on something of unknown type is looked up by its name alone, if few enough
 /// files close by mention that name, and few enough classes define it.
 const MAX_FILES_FOR_PLAIN_NAME: usize = 10;
-const MAX_FILES_FOR_COMPOUND_NAME: usize = 40;
+pub(super) const MAX_FILES_FOR_COMPOUND_NAME: usize = 40;
 const MAX_NAMESAKES: usize = 6;
 
 /// What a call may run, wherever it is made from.
@@ -26,66 +25,6 @@ pub struct Targets<'a> {
 }
 
 impl<'a> Project<'a> {
-    /// The class, then its bases.
-    pub fn lineage(&self, class: Class<'a>) -> Arc<Vec<Class<'a>>> {
-        self.lineages.get(class.key(), || {
-            let mut lineage = vec![class];
-            let mut next = 0;
-            while let Some(&class) = lineage.get(next).filter(|_| lineage.len() < MAX_LINEAGE) {
-                for base in self.bases(class) {
-                    if lineage.iter().all(|known| known.key() != base.key()) {
-                        lineage.push(base);
-                    }
-                }
-                next += 1;
-            }
-            lineage
-        })
-    }
-
-    pub fn bases(&self, class: Class<'a>) -> Vec<Class<'a>> {
-        let mut evaluator = Evaluator::new(self, Reach::Imports);
-        class.definition.bases.iter().flat_map(|&base| evaluator.classes_of(class.code.node(base))).collect()
-    }
-
-    /// The classes below `class` whose files may set a member. An empty name asks for all of them, unless
-    /// the class is used all over the project.
-    pub fn subclasses(&self, class: Class<'a>, member: &'a str) -> Arc<Vec<Class<'a>>> {
-        self.subclasses.get((class.code.file, class.name(), member), || {
-            let mut family = vec![class];
-            let mut next = 0;
-            while let Some(&base) = family.get(next) {
-                let (may_import, word) = (self.may_import(base.code), Word::of(member));
-                let is_wanted = |file: &File| (member.is_empty() || file.words.contains(&word)) && may_import(file);
-                let (name, dependents) = (Word::of(base.name()), self.workspace.packages.dependents(base.code.file));
-                let mut files = self.workspace.mentioning(name, dependents, is_wanted);
-                let is_everywhere = member.is_empty() && files.len() > MAX_FILES_FOR_COMPOUND_NAME;
-                files.retain(|&file| {
-                    let file = self.workspace.file(file);
-                    !is_everywhere
-                        && file.words.has(name, Uses::BASE_CLASS)
-                        && (member.is_empty() || file.may_set(member))
-                });
-                for top in self.tops(files, |_| Vec::new()) {
-                    for definition in &top.unit.classes {
-                        let candidate = Class { code: top, definition };
-                        let names_base = definition.bases.iter().any(|&id| {
-                            self.access_path(top.node(id)).last().is_some_and(|step| step.name == base.name())
-                        });
-                        if names_base
-                            && family.iter().all(|known| known.key() != candidate.key())
-                            && self.bases(candidate).iter().any(|other| other.key() == base.key())
-                        {
-                            family.push(candidate);
-                        }
-                    }
-                }
-                next += 1;
-            }
-            family.split_off(1)
-        })
-    }
-
     /// The methods that a call on an object of unknown class may mean.
     pub fn methods_named(&self, from: Code<'a>, name: &'a str) -> Arc<Vec<Node<'a>>> {
         let family = self.workspace.file(from.file).setting().family;
@@ -182,7 +121,7 @@ impl<'a> Project<'a> {
 
     /// The calls of a name that `owner` defines, also under the other names that imports give it.
     /// For a method, `lineage` is its class and the bases of that.
-    fn calls_named(&self, owner: Code<'a>, name: &str, lineage: &[Class<'a>]) -> Vec<Node<'a>> {
+    pub(super) fn calls_named(&self, owner: Code<'a>, name: &str, lineage: &[Class<'a>]) -> Vec<Node<'a>> {
         let (word, language) = (Word::of(name), self.language(owner));
         let may_call = |file: &File| {
             file.words.has(word, Uses::CALLED_ON_OTHER)
@@ -278,33 +217,6 @@ impl<'a> Project<'a> {
         );
         files.len() > 2 * most_files_for(&definition.name).min(MAX_FILES_FOR_COMPOUND_NAME / 2)
     }
-
-    /// The calls and records that make an object of the class or of one below it, and the calls by
-    /// which the constructors below it hand on their arguments.
-    pub fn constructions(&self, class: Class<'a>) -> Arc<Vec<Node<'a>>> {
-        self.constructions.get(class.key(), || {
-            let mut found = Vec::new();
-            for &made in [class].iter().chain(self.subclasses(class, "").iter()) {
-                let mut calls = self.calls_named(made.code, made.name(), &[]);
-                calls.retain(|call| {
-                    let classes = call.callee().map(|callee| Evaluator::new(self, Reach::Imports).classes_of(callee));
-                    classes.iter().flatten().any(|other| other.key() == made.key())
-                });
-                found.extend(calls);
-                for code in [made.code]
-                    .into_iter()
-                    .chain(self.constructors(made).iter().map(|node| node.code).filter(|code| code.part > 0))
-                {
-                    let unnamed = code.unit.calls_of("").iter().map(|&id| code.node(id));
-                    let on_self = unnamed.filter(|call| {
-                        call.callee().is_some_and(|callee| matches!(callee.expr(), Expr::This | Expr::Super))
-                    });
-                    found.extend(on_self.filter(|call| call.class().is_some_and(|owner| owner.key() == made.key())));
-                }
-            }
-            found
-        })
-    }
 }
 
 fn most_files_for(name: &str) -> usize {
@@ -321,16 +233,4 @@ fn returns_closures(function: Node) -> bool {
 fn aliases<'a>(top: Code<'a>, name: &'a str) -> impl Iterator<Item = &'a str> {
     let renamed = top.unit.renames.iter().filter(move |(_, original)| **original == *name);
     std::iter::once(name).chain(renamed.map(|(alias, _)| &**alias))
-}
-
-impl<'a> Evaluator<'_, 'a> {
-    pub fn classes_of(&mut self, node: Node<'a>) -> Vec<Class<'a>> {
-        let mut node = node;
-        while let Expr::Index { base, .. } = *node.expr() {
-            node = node.at(base);
-        }
-        let value = self.eval(node, ROOT);
-        let options = self.options(value).into_iter();
-        options.filter_map(|option| if let Value::Class(class) = self[option] { Some(class) } else { None }).collect()
-    }
 }

@@ -88,6 +88,11 @@ impl Language {
         }
     }
 
+    /// Whether that clause holds the name of the class itself, and only classes are called with a capital.
+    pub fn marks_class_names(self) -> bool {
+        self == Language::Python
+    }
+
     /// Whether a name from another file is used bare only after an import has spelt it out.
     pub fn lists_imports(self) -> bool {
         self == Language::Python

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::super::messages::{is_system_role, is_user_role, message};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::render::render;
-use super::super::sites::{is_system_role, is_user_role, message};
 use super::super::value::{Edit, FrameId, V, Value};
 use super::Sink;
 use super::search::Search;

@@ -4,9 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use super::super::evaluator::{Evaluator, ROOT, Reach};
+use super::super::messages::{is_system_role, message};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
-use super::super::sites::{is_system_role, message};
 use super::super::value::{Origin, V, Value};
 use super::sinks::MAX_VALUES;
 use super::tools::tools_of;

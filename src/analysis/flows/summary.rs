@@ -8,9 +8,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::super::calls::passed_for;
+use super::super::messages::{is_system_role, is_user_role, message};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
-use super::super::sites::{is_system_role, is_user_role, message};
 use super::sinks::sink_of;
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;

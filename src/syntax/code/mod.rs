@@ -1,6 +1,7 @@
 //! The lowerings of programming languages: the only code that knows tree-sitter or a node's name.
 
 mod abridge;
+mod control;
 mod csharp;
 mod go;
 mod java;
