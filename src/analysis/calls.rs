@@ -115,11 +115,12 @@ impl<'a> Evaluator<'_, 'a> {
         let receiver = self.eval(call.at(*base), frame);
         let receiver = self.followed(receiver);
         let this_of_super = matches!(call.at(*base).expr(), Expr::Super).then(|| self.own_object(frame)).flatten();
-        let is_settled = is_operation || self.has_method(receiver, name) || self.is_made_by_library(receiver, call);
+        let is_foreign_method = is_operation || self.is_made_by_library(receiver, call);
+        let is_settled = is_foreign_method || self.has_method(receiver, name);
         self.map(receiver, &mut |this, receiver| match this[receiver] {
             Value::Parameter(parameter) => match this.typed_object(parameter) {
                 Some(object) => this.field(object, name, callee),
-                None if is_operation => NOTHING,
+                None if is_foreign_method => NOTHING,
                 None => this.by_name(call, name),
             },
             Value::Hole { .. } if is_settled => NOTHING,
