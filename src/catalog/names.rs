@@ -219,8 +219,10 @@ impl Names {
                 || (is_code && opens_string && self.continues_label(after))
                 || (is_code && self.ends_in_turn_mark(before))
                 || ((syntax == Quoted::Optionally || is_quoted) && self.is_system_role(name));
-            let is_key =
-                is_code && self.is_system_key(name) && after.trim_start().starts_with([':', '=', ',', '}', '(']);
+            let is_key = is_code
+                && self.is_system_key(name)
+                && !after.starts_with("::")
+                && after.trim_start().starts_with([':', '=', ',', '}', '(']);
             (is_name.then_some(Mention::Name).or(is_key.then_some(Mention::Key))).map(|mention| (range.start, mention))
         })
     }

@@ -15,6 +15,8 @@ const MAX_BRACKET_BYTES: usize = 200;
 pub enum Receiver<'t> {
     None,
     Named(&'t str),
+    /// The same, for a name that nothing stands before and that is also that of an imported module.
+    Module(&'t str),
     Unknown,
 }
 
@@ -42,8 +44,18 @@ impl<'t> Reader<'t> {
                 Receiver::Unknown
             }
             None => Receiver::None,
-            Some(before) => self.last_name(before).map_or(Receiver::Unknown, Receiver::Named),
+            Some(before) => match self.last_name(before) {
+                Some(name) if self.is_module(before, name) => Receiver::Module(name),
+                Some(name) => Receiver::Named(name),
+                None => Receiver::Unknown,
+            },
         }
+    }
+
+    fn is_module(&self, before: &str, name: &str) -> bool {
+        before.strip_suffix(name).is_some_and(|ahead| !ahead.trim_end().ends_with('.'))
+            && self.imports.binary_search_by(|module| module.as_str().cmp(name)).is_ok()
+            && !self.imports.iter().any(|module| module.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')))
     }
 
     fn last_name(&self, mut before: &'t str) -> Option<&'t str> {
@@ -66,6 +78,11 @@ impl<'t> Reader<'t> {
                 [.., b'"' | b'\''] => return Some(""),
                 [.., b')' | b']'] => {
                     Some(&trimmed[..bracket_start(trimmed)?]).filter(|rest| rest.trim_end().len() == rest.len())?
+                }
+                [.., b'>'] if self.language == Language::Rust => {
+                    let ahead =
+                        trimmed[..trimmed.len() - 1].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+                    ahead.strip_suffix("::<")?
                 }
                 _ if trimmed.ends_with(".await") => &trimmed[..trimmed.len() - "await".len()],
                 _ => {

@@ -111,6 +111,7 @@ impl Workspace {
         }
         // What is left is not scanned, but a schema may still lie there.
         request.buffers = buffers.into_iter().collect();
+        files.shrink_to_fit();
         files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
         let mut workspace = Workspace {
             request,

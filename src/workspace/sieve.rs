@@ -90,19 +90,27 @@ fn causes<'m>(
     let anchors = sightings.into_iter().filter(|(name, entry)| {
         fits_file(entry) && has_receiver(entry, reader, name.clone(), words) && prose_at(name.start).is_none()
     });
-    let mentions = NAMES
-        .mentions_of_system(text, Quoted::Code)
-        .filter(|&(at, mention)| prose_at(at).is_none_or(|prose| !prose.is_remark && mention == Mention::Name));
+    let mentions = NAMES.mentions_of_system(text, Quoted::Code).filter(|&(at, mention)| {
+        prose_at(at).is_none_or(|prose| mention == Mention::Name && may_be_label_or_data(text, prose, at))
+    });
     let mentions = mentions.map(|(at, mention)| (at, Cause::Mention(mention)));
     anchors.map(|(name, entry)| (name.start, Cause::Anchor(entry))).chain(mentions).collect()
 }
 
+/// Whether a string may be a label that starts at `at`, a raw chat turn or the body of a request.
+fn may_be_label_or_data(text: &str, prose: &Prose, at: usize) -> bool {
+    let opening = text[prose.range.start..at].trim_start_matches(['"', '\'', '}']).trim_start();
+    !prose.is_remark && (!opening.contains(' ') || opening.starts_with(['{', '[', '<', '\\']))
+}
+
 /// Whether what stands before a name may be what the entry's pattern has there.
 fn has_receiver(entry: &Entry, reader: &receivers::Reader, name: Range<usize>, words: &Words) -> bool {
-    let (Some(wanted), text) = (entry.receivers(), reader.text) else { return true };
+    let (Some((wanted, is_next)), text) = (entry.receivers(), reader.text) else { return true };
     let is_wanted = |name: &str| wanted.iter().any(|glob| glob.matches(&Step::new(name)));
     match reader.receiver_before(name.start) {
-        Receiver::Named(receiver) => is_wanted(receiver),
+        Receiver::Module(module) if words.has(Word::of(module), Uses::IMPORTED) => is_wanted(module),
+        _ if !is_next => true,
+        Receiver::Named(receiver) | Receiver::Module(receiver) => is_wanted(receiver),
         Receiver::Unknown => true,
         Receiver::None if reader.language.lists_imports() => {
             words.has(Word::of(&text[name]), Uses::IMPORTED)

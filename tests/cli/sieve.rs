@@ -40,6 +40,8 @@ fn finds_model_output_however_it_is_read() {
     let cases = [
         ("a.py", "def f(reply):\n    exec(reply['choices'][0]['message']['content'])\n"),
         ("a.py", "def f(reply):\n    exec(reply.choices[pick(reply, 'best')].message.content)\n"),
+        ("a.py", "import os\ndef f(text):\n    desk = ChatLLM()\n    os.system(desk.invoke(text))\n"),
+        ("a.py", "from desk import Other\ndef f(text):\n    desk = ChatLLM()\n    exec(desk.invoke(text))\n"),
         ("a.js", "function f(reply) { const { message } = reply.choices[0]; eval(message.content); }"),
         ("a.js", "function f({ choices: [{ message }] }) { eval(message.content); }"),
     ];

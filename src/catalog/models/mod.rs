@@ -291,10 +291,10 @@ impl Entry {
         is_named_outright && self.role >= Role::Code
     }
 
-    /// The names of which one stands right before the last, unless there may be others between.
-    pub fn receivers(&self) -> Option<&[Glob]> {
+    /// The names of which one stands before the last, and whether it must stand right before it.
+    pub fn receivers(&self) -> Option<(&[Glob], bool)> {
         let segment = self.pattern.segments.iter().rev().nth(1)?;
-        (!segment.gap && self.role != Role::ToolMethod).then_some(&segment.names[..])
+        (self.role != Role::ToolMethod).then_some((&segment.names[..], !segment.gap))
     }
 
     /// Whether only a method call fits: a wildcard stands for an object, never for a module.

@@ -19,7 +19,9 @@ pub fn read(root: &Data, file: &mut PromptFile) {
 
 pub fn looks_like_chat(text: &str) -> bool {
     let first_line = text.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with('#'));
-    first_line.is_some_and(|line| line.starts_with(['[', '-'])) && text.contains("role") && text.contains("system")
+    first_line.is_some_and(|line| line.starts_with(['[', '-']))
+        && text.contains("role")
+        && ["\"system\"", "'system'", ": system"].iter().any(|role| text.contains(role))
 }
 
 pub fn read_chat(chat: &Literal, file: &mut PromptFile) {
