@@ -86,12 +86,9 @@ impl Packages {
             let Some(language) = file.kind.language() else { continue };
             let depth = file.path[package.folder.len()..].trim_start_matches('/').matches('/').count();
             for module in file.imports() {
-                let is_new = match imports::entry_point(language, module) {
-                    Some(entry_point) => tried.insert(("", entry_point)),
-                    None => {
-                        let may_leave = holds_others || imports::folders_up(language, module) > depth;
-                        may_leave && tried.insert((paths::folder_of(&file.path), module))
-                    }
+                let is_new = match imports::folders_up(language, module) {
+                    None => tried.insert(("", module)),
+                    Some(up) => (holds_others || up > depth) && tried.insert((paths::folder_of(&file.path), module)),
                 };
                 let paths = is_new.then(|| imports::resolve(workspace, language, &file.path, module));
                 imported.extend(paths.iter().flatten().filter_map(|path| self.of_file[workspace.find(path)? as usize]));

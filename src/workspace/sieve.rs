@@ -4,7 +4,6 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
-use std::sync::Arc;
 
 use memchr::memmem;
 use rustc_hash::FxHashMap;
@@ -38,24 +37,8 @@ enum Cause<'m> {
 
 /// The words of a file, and where an analysis may start in it. `text` is the file's code, which for
 /// a notebook or a page is not all of it.
-pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, imports: &[String]) -> (Words, Vec<Start>) {
-    let Some(language) = kind.language() else {
-        let quoted = if kind == Kind::Data(Format::Json) { Quoted::Json } else { Quoted::Optionally };
-        let names_system = !NAMES.is_in_docs(&source.path) && NAMES.mentions_of_system(text, quoted).next().is_some();
-        let is_admitted = names_system
-            || kind == Kind::PromptFile
-            || is_named_system_prompt(&source.path)
-            || formats::Kind::of(source).is_some();
-        // Translations are much of a project's data, and no search by name goes there.
-        let is_searched = !NAMES.is_in_docs(&source.path)
-            || is_admitted
-            || syntax::imports::is_manifest(&source.path)
-            || DOCUMENT_WORDS.iter().any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some());
-        return (
-            if is_searched { uses::words_in(text, kind) } else { Words::default() },
-            is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect(),
-        );
-    };
+pub fn sift(models: &Models, kind: Kind, source: &Source, text: &str, imports: &[String]) -> (Words, Vec<Start>) {
+    let Some(language) = kind.language() else { return sift_document(kind, source) };
     let mut sightings = Vec::new();
     let words = uses::survey(text, kind, |word, uses, name| {
         if models.is_anchor(word) {
@@ -65,6 +48,25 @@ pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, impor
     let causes = causes(models, &receivers::Reader::new(language, text, imports), &words, sightings);
     let starts = if causes.is_empty() { Vec::new() } else { starts(kind, language, text, &words, causes) };
     (words, starts)
+}
+
+fn sift_document(kind: Kind, source: &Source) -> (Words, Vec<Start>) {
+    let text = &source.text;
+    let quoted = if kind == Kind::Data(Format::Json) { Quoted::Json } else { Quoted::Optionally };
+    let names_system = !NAMES.is_in_docs(&source.path) && NAMES.mentions_of_system(text, quoted).next().is_some();
+    let is_admitted = names_system
+        || kind == Kind::PromptFile
+        || is_named_system_prompt(&source.path)
+        || formats::Kind::of(source).is_some();
+    // Translations are much of a project's data, and no search by name goes there.
+    let is_searched = !NAMES.is_in_docs(&source.path)
+        || is_admitted
+        || syntax::imports::is_manifest(&source.path)
+        || DOCUMENT_WORDS.iter().any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some());
+    (
+        if is_searched { uses::words_in(text, kind) } else { Words::default() },
+        is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect(),
+    )
 }
 
 fn causes<'m>(

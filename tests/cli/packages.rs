@@ -59,6 +59,16 @@ fn a_text_is_followed_into_a_wrapper_of_another_package() {
 }
 
 #[test]
+fn each_package_in_a_plain_folder_is_linked() {
+    let main = format!("from src.features.billing import total\nfrom src.features.chat import ask\nask('{RISKY}')\n");
+    let project = Project::new()
+        .file("src/features/billing/__init__.py", "total = 0\n")
+        .file("src/features/chat/__init__.py", PYTHON_WRAPPER)
+        .file("main.py", main);
+    assert_eq!(paths(&project.prompts()), ["main.py"]);
+}
+
+#[test]
 fn a_copy_of_a_dependency_is_not_taken_for_the_projects_own_package() {
     let installed = python("layer").file("layer/desk_kit-1.0.dist-info/METADATA", "");
     assert!(installed.prompts().is_empty());

@@ -6,7 +6,7 @@ use super::Language;
 use crate::ir::{Expr, Id, Unit};
 use crate::source::paths::{self, folder_of, folders_above, join};
 
-pub use written::{entry_point, folders_up, written_in};
+pub use written::{folders_up, written_in};
 
 /// What resolving an import needs to know of the project. Paths are root-relative.
 pub trait Project {

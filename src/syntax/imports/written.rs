@@ -18,19 +18,10 @@ pub fn written_in(language: Language, code: &str) -> Vec<String> {
     modules
 }
 
-/// The start of a module's name, which decides what package it is in. `None` if its place is relative.
-pub fn entry_point(language: Language, module: &str) -> Option<&str> {
-    let separator = if language == Language::Python { '.' } else { '/' };
-    let end = module.match_indices(separator).nth(1).map_or(module.len(), |(at, _)| at);
-    (!module.starts_with('.')).then(|| &module[..end])
-}
-
-/// How many folders a relative module may lie above the importing file's.
-pub fn folders_up(language: Language, module: &str) -> usize {
-    match language {
-        Language::Python => module.len() - module.trim_start_matches('.').len() - 1,
-        _ => module.matches("..").count(),
-    }
+/// How many folders a module may lie above the importing file's. `None` unless its place is relative.
+pub fn folders_up(language: Language, module: &str) -> Option<usize> {
+    let further_dots = module.strip_prefix('.')?.bytes().take_while(|&byte| byte == b'.').count();
+    Some(if language == Language::Python { further_dots } else { module.matches("..").count() })
 }
 
 fn python(code: &str) -> Vec<String> {

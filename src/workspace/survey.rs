@@ -1,0 +1,109 @@
+//! Works out which files bear on the named paths, and where in them an analysis starts.
+
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{FileId, FileSet, Skipped, Workspace, index, packages, skips};
+use crate::source::words::Word;
+use crate::syntax::{Kind, Part, imports};
+
+impl Workspace {
+    /// Reads each file, to index its words and to sieve it. If only files of code are named, other
+    /// code waits until its imports show that it bears on them.
+    pub(super) fn survey(&mut self) {
+        let named = self.named_code().filter(|_| !self.request.no_sieve);
+        let families: Option<FxHashSet<&str>> = named
+            .map(|named| named.into_iter().filter_map(|id| Some(self.file(id).kind.language()?.family())).collect());
+        let Workspace { request, models, files, targets, .. } = self;
+        request.progress.total.fetch_add(files.len(), Ordering::Relaxed);
+        files.par_iter_mut().for_each(|file| {
+            let is_named = targets.contains(&file.path);
+            match file.kind.language().zip(families.as_ref().filter(|_| !is_named)) {
+                Some((language, families)) if families.contains(language.family()) => file.survey(None, false),
+                Some(_) => {}
+                None => file.survey(Some(models), is_named && !request.config.force_exclude),
+            }
+            request.progress.done.fetch_add(1, Ordering::Relaxed);
+        });
+        let minified = files.extract_if(.., |file| file.is_minified);
+        self.skipped.extend(minified.map(|file| Skipped { path: file.path, reason: skips::MINIFIED }));
+        let mut skipped = std::mem::take(&mut self.skipped);
+        skipped.retain(|entry| self.is_target(entry.path.trim_end_matches('/')));
+        self.skipped = skipped;
+        self.ids = self.paths().map(str::to_owned).zip(0..).collect();
+        self.everywhere = self.under("").collect();
+        self.loadable = self.under("").filter(|&id| self.file(id).kind.language().is_none()).collect();
+        self.link_packages();
+    }
+
+    /// The named files that are scanned, if they are all code and no folder is named.
+    fn named_code(&self) -> Option<Vec<FileId>> {
+        let found = self.targets.iter().filter_map(|path| self.files.binary_search_by(|file| file.path.cmp(path)).ok());
+        let named: Vec<FileId> = found.map(|at| at as FileId).collect();
+        let has_folder = self.targets.is_empty() || self.targets.iter().any(|path| !self.under(path).is_empty());
+        (!has_folder && named.iter().all(|&id| self.file(id).kind.language().is_some())).then_some(named)
+    }
+
+    pub(super) fn link_packages(&mut self) {
+        self.packages = packages::Packages::of(self);
+        let named = self.named_code();
+        self.relevant = named.as_ref().map(|named| FileSet::union(named.iter().map(|&id| self.packages.program(id))));
+        let connected = named.map_or_else(FileSet::default, |named| self.packages.connected(&named));
+        let waiting = self
+            .files
+            .par_iter_mut()
+            .enumerate()
+            .filter(|(id, file)| !file.is_sifted && connected.contains(*id as FileId));
+        waiting.for_each(|(_, file)| file.survey(Some(&self.models), false));
+        self.index = index::WordIndex::of(&self.files);
+    }
+
+    /// Lets an analysis start only in these files, in the named ones and in what those import. Such an
+    /// answer comes sooner and may lack something. `None` undoes it.
+    pub fn focus_on(&mut self, paths: Option<&[String]>) {
+        self.focus = paths.map(|paths| {
+            let named = self.targets.iter().filter_map(|path| self.find(path)).map(|id| self.file(id));
+            let imported = named.flat_map(|file| {
+                let modules = file
+                    .kind
+                    .language()
+                    .into_iter()
+                    .flat_map(|language| file.imports().map(move |module| (language, module)));
+                modules.flat_map(|(language, module)| imports::resolve(self, language, &file.path, module))
+            });
+            imported.chain(self.targets.iter().chain(paths).cloned()).filter_map(|path| self.find(&path)).collect()
+        });
+    }
+
+    /// The files that an analysis may start in.
+    pub fn starting_files(&self) -> Vec<FileId> {
+        let is_relevant =
+            |id: FileId| self.loadable.contains(id) || self.relevant.as_ref().is_none_or(|files| files.contains(id));
+        let files = self.focus.as_ref().unwrap_or(&self.everywhere).iter();
+        files.filter(|&id| self.request.no_sieve || (self.file(id).is_anchored && is_relevant(id))).collect()
+    }
+
+    /// The parts of a file that an analysis may start in.
+    pub fn admitted_parts(&self, id: FileId) -> Vec<Part> {
+        let file = self.file(id);
+        let is_unsieved = self.request.no_sieve && file.kind != Kind::Text;
+        let is_admitted = is_unsieved || !file.starts.is_empty();
+        let Some(module) = is_admitted.then(|| file.module().ok()).flatten() else { return Vec::new() };
+        if is_unsieved {
+            return module.parts().collect();
+        }
+        // A function may call an anchor by the other name that an import gave it.
+        let renamed = module
+            .top
+            .renames
+            .iter()
+            .filter(|(_, name)| file.starts[0].part == 0 && self.models.is_anchor(Word::of(name)));
+        let mut parts: Vec<Part> = renamed.flat_map(|(alias, _)| module.parts_with(alias)).collect();
+        parts.extend(file.starts.iter().map(|start| start.part));
+        parts.sort_unstable();
+        parts.dedup();
+        parts
+    }
+}
