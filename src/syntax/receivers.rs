@@ -37,12 +37,12 @@ impl<'t> Reader<'t> {
     pub fn receiver_before(&self, at: usize) -> Receiver<'t> {
         let Reader { language, text, .. } = *self;
         let before = text[..at].trim_end();
+        let follows_line = text[before.len()..at].contains('\n');
         let as_key = before.strip_suffix(['"', '\'', '`']).and_then(|before| before.trim_end().strip_suffix('['));
         match as_key.or_else(|| before.strip_suffix('.')).or_else(|| before.strip_suffix("::")) {
-            // A comment may stand between a dot and a name.
-            None if before.len() < at && text[before.len()..at].contains('\n') && language == Language::Go => {
-                Receiver::Unknown
-            }
+            // At the end of a line, a dot may close a comment, and a comment may hide a dot.
+            Some(_) if follows_line => Receiver::Unknown,
+            None if follows_line && language == Language::Go => Receiver::Unknown,
             None => Receiver::None,
             Some(before) => match self.last_name(before) {
                 Some(name) if self.is_module(before, name) => Receiver::Module(name),

@@ -87,7 +87,8 @@ impl Packages {
             let depth = file.path[package.folder.len()..].trim_start_matches('/').matches('/').count();
             for module in file.imports() {
                 let is_new = match imports::folders_up(language, module) {
-                    None => tried.insert(("", module)),
+                    None if !imports::is_searched_from_file(language) => tried.insert(("", module)),
+                    None => tried.insert((paths::folder_of(&file.path), module)),
                     Some(up) => (holds_others || up > depth) && tried.insert((paths::folder_of(&file.path), module)),
                 };
                 let paths = is_new.then(|| imports::resolve(workspace, language, &file.path, module));

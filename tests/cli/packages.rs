@@ -69,6 +69,16 @@ fn each_package_in_a_plain_folder_is_linked() {
 }
 
 #[test]
+fn scripts_side_by_side_each_import_their_own_package() {
+    let project = Project::new();
+    for lesson in ["first", "second"] {
+        project.write(&format!("{lesson}/desk_kit/__init__.py"), PYTHON_WRAPPER);
+        project.write(&format!("{lesson}/main.py"), format!("from desk_kit import ask\nask('{RISKY}')\n"));
+    }
+    assert_eq!(paths(&project.prompts()), ["first/main.py", "second/main.py"]);
+}
+
+#[test]
 fn a_copy_of_a_dependency_is_not_taken_for_the_projects_own_package() {
     let installed = python("layer").file("layer/desk_kit-1.0.dist-info/METADATA", "");
     assert!(installed.prompts().is_empty());

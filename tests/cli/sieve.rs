@@ -26,6 +26,7 @@ fn finds_a_prompt_however_the_call_is_reached() {
         ("a.py", "def f():\n    print(f\"The reply: {client.responses.create(instructions='TEXT')}, in full\")\n"),
         ("a.py", "async def f():\n    await asyncio.to_thread(client.responses.create, instructions='TEXT')\n"),
         ("a.py", "def f():\n    tag = f\"{join(\"a b\", \"# c\")} d\"; client.responses.create(instructions='TEXT')\n"),
+        ("a.py", "from sdk.responses import create\ndef f():\n    # Ask once.\n    create(instructions='TEXT')\n"),
         ("a.ts", "client.responses!?.create({ instructions: 'TEXT' });"),
         ("a.ts", "client.responses // The newer API.\n  .create({ instructions: 'TEXT' });"),
         ("a.ts", "const page = `\n// ${await client.responses.create({ instructions: 'TEXT' })}\n`;"),

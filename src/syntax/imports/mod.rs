@@ -42,6 +42,11 @@ pub fn is_manifest(path: &str) -> bool {
     [NODE_MANIFEST, CARGO_MANIFEST].contains(&paths::name_of(path))
 }
 
+/// Whether one absolute name may mean different modules to the files of one package.
+pub fn is_searched_from_file(language: Language) -> bool {
+    language == Language::Python
+}
+
 /// The folder of the package that a file of code belongs to. Outside any, that is the root.
 pub fn package_of<'p>(project: &dyn Project, language: Language, path: &'p str) -> &'p str {
     let with = |names: &'static [&str]| {
