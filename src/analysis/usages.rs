@@ -126,10 +126,11 @@ impl<'a> Project<'a> {
         let may_call = |file: &File| {
             file.words.has(word, Uses::CALLED_ON_OTHER)
                 || match lineage.first() {
+                    // A file that defines the name itself, and does not import it, means its own.
                     None => {
                         !language.is_some_and(Language::lists_imports)
-                            || file.may_have_wildcard
                             || file.words.has(word, Uses::IMPORTED)
+                            || !(file.words.has(word, Uses::DEFINED) || file.words.has(word, Uses::BASE_CLASS))
                     }
                     Some(_) if language.and_then(Language::definition_keyword).is_none() => true,
                     // A class that calls a namesake of its own is no caller, unless it is kin.

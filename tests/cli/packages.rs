@@ -79,6 +79,24 @@ fn scripts_side_by_side_each_import_their_own_package() {
 }
 
 #[test]
+fn a_wrapper_is_reached_by_any_form_of_import() {
+    let forms = [
+        ("kit/__init__.py", "from kit \\\n    import ask"),
+        ("kit/__init__.py", "import kit\nask = kit.ask"),
+        ("kit/__init__.py", "from . import other, kit\nask = kit.ask"),
+        ("plain/kit/__init__.py", "from plain import (\n    other,\n    kit,\n)\nask = kit.ask"),
+        ("other/loose/calls.py", "from calls import ask"),
+        ("src/kit/__init__.py", "from kit import ask"),
+    ];
+    for (wrapper, import) in forms {
+        let project =
+            Project::new().file("other/__init__.py", "").file("src/__init__.py", "").file(wrapper, PYTHON_WRAPPER);
+        project.write("main.py", format!("{import}\nask('{RISKY}')\n"));
+        assert_eq!(paths(&project.prompts()), ["main.py"], "{import}");
+    }
+}
+
+#[test]
 fn a_copy_of_a_dependency_is_not_taken_for_the_projects_own_package() {
     let installed = python("layer").file("layer/desk_kit-1.0.dist-info/METADATA", "");
     assert!(installed.prompts().is_empty());

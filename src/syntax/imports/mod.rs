@@ -89,14 +89,13 @@ fn python(project: &dyn Project, from: &str, module: &str) -> Option<String> {
     if let Some(up) = (module.len() - name.len()).checked_sub(1) {
         return file_at(project, &join(folders_above(from).nth(up)?, &tail)?, ENDINGS);
     }
-    // The search path may hold any folder that is in no package, or that holds the importing file. A
+    // The search path may hold any folder that is no package, or that holds the importing file. A
     // release that is unpacked elsewhere is a dependency, like any that lies outside the project.
     let on_search_path = |base: &&str| {
         let folder = base[..base.len() - tail.len()].trim_end_matches('/');
-        let mut apart = folders_above(base)
-            .take_while(|above| !paths::is_within(from, above))
-            .filter(|above| above.len() <= folder.len());
-        !apart.any(|above| project.is_installed(above) || project.has_file(&format!("{above}/__init__.py")))
+        let mut apart = folders_above(base).take_while(|above| !paths::is_within(from, above));
+        let is_package = || paths::name_of(folder) != "src" && file_at(project, folder, &["/__init__.py"]).is_some();
+        paths::is_within(from, folder) || !(is_package() || apart.any(|above| project.is_installed(above)))
     };
     let bases = ending_with(project, from, &tail).into_iter().filter(on_search_path);
     bases.filter_map(|base| file_at(project, base, ENDINGS)).find(|path| path != from)

@@ -40,14 +40,18 @@ fn python(code: &str) -> Vec<String> {
         let line = rest.split(['\n', ';']).next().unwrap_or_default();
         line_end = keyword.end + line.len();
         let before = code[..keyword.start].trim_end_matches([' ', '\t']);
+        let before = before.strip_suffix("\\\n").map_or(before, str::trim_end);
         let ahead = before.trim_end_matches(is_name);
         if ahead.trim_end().ends_with("from") && ahead.len() < before.len() {
             let module = &before[ahead.len()..];
             modules.push(module.to_owned());
-            // A folder that is no package is imported for a package inside it.
+            // A folder that is no package is imported for the packages inside it.
             if !module.trim_start_matches('.').contains('.') {
                 let separator = if module.ends_with('.') { "" } else { "." };
-                modules.push(format!("{module}{separator}{}", first_name(rest)));
+                let list =
+                    if line.trim_start().starts_with('(') { rest.split(')').next().unwrap_or(line) } else { line };
+                line_end = line_end.max(keyword.end + list.len());
+                modules.extend(list.split(',').map(|item| format!("{module}{separator}{}", first_name(item))));
             }
         } else if before.is_empty() || before.ends_with(['\n', ':', ';']) {
             modules.extend(line.split(',').map(first_name));
