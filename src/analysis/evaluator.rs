@@ -1,5 +1,7 @@
 //! Evaluates an expression backwards, on demand and within bounds.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::{Node, NodeKey};
@@ -66,7 +68,9 @@ pub(super) struct Memo<'a> {
     pub arguments: FxHashMap<NodeKey, V>,
     /// How far up from the first function each function is.
     pub heights: FxHashMap<NodeKey, usize>,
-    pub steps: FxHashMap<Step, FxHashMap<V, V>>,
+    /// For each step, its table in `step_results`.
+    pub steps: FxHashMap<Step, usize>,
+    pub step_results: Vec<FxHashMap<V, V>>,
     pub objects: FxHashMap<(FileId, &'a str), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
     pub origins: FxHashMap<V, u8>,
@@ -213,11 +217,11 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             return NOTHING;
         }
         let frame = self.frame_of(node, frame);
-        if let Some(&known) = self.results.get(&(node.key(), frame)) {
-            return known;
+        match self.results.entry((node.key(), frame)) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(unknown) => _ = unknown.insert(NOTHING),
         }
         self.steps += usize::from(frame != ROOT);
-        self.results.insert((node.key(), frame), NOTHING);
         let value = self.nested(|this| this.work_out(node, frame)).unwrap_or_else(|| self.give_up(node));
         self.results.insert((node.key(), frame), value);
         value

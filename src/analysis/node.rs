@@ -3,7 +3,7 @@
 use crate::catalog::models::Arg;
 use crate::ir::{self, Entry, Expr, Id, Unit};
 use crate::source::Location;
-use crate::source::words::Word;
+use crate::source::words::{Uses, Word};
 use crate::syntax::{Module, Part};
 use crate::workspace::FileId;
 
@@ -52,7 +52,7 @@ impl<'a> Code<'a> {
 
     /// The units of the same file that may have the name in them.
     pub fn siblings_with(self, name: &str) -> impl Iterator<Item = Code<'a>> + use<'a> {
-        self.module.parts_with(name).into_iter().map(move |part| self.sibling(part))
+        self.module.parts_using(name, Uses::ANY).into_iter().map(move |part| self.sibling(part))
     }
 
     /// The units of the same file that may write to a variable or field of this name.

@@ -1,5 +1,7 @@
 //! The things that a value may be, and operations on each of them.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evaluator::Evaluator;
@@ -16,7 +18,8 @@ pub enum Step {
 /// Where the results of an operation are kept while it is applied to the parts of a value.
 enum Done {
     Own(FxHashMap<V, V>),
-    Shared(Step),
+    /// One of the evaluator's own tables.
+    Shared(usize),
 }
 
 impl Evaluator<'_, '_> {
@@ -50,21 +53,24 @@ impl Evaluator<'_, '_> {
 
     /// The same for a step into a value, which is worked out only once for each part of it.
     pub fn step(&mut self, value: V, step: Step, operation: &mut dyn FnMut(&mut Self, V) -> V) -> V {
-        self.map_once(value, operation, &mut Done::Shared(step))
+        let table = *self.memo.steps.entry(step).or_insert_with(|| {
+            self.memo.step_results.push(FxHashMap::default());
+            self.memo.step_results.len() - 1
+        });
+        self.map_once(value, operation, &mut Done::Shared(table))
     }
 
     fn map_once(&mut self, value: V, operation: &mut dyn FnMut(&mut Self, V) -> V, done: &mut Done) -> V {
         if value == NOTHING {
             return NOTHING;
         }
-        if let Some(&known) = self.results_of(done).get(&value) {
-            return known;
-        }
-        if self.is_exhausted() {
-            return self.place_of(value).map_or(NOTHING, |at| self.give_up(at));
+        let is_exhausted = self.is_exhausted();
+        match self.results_of(done).entry(value) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(_) if is_exhausted => return self.place_of(value).map_or(NOTHING, |at| self.give_up(at)),
+            Entry::Vacant(unknown) => _ = unknown.insert(NOTHING),
         }
         self.steps += 1;
-        self.results_of(done).insert(value, NOTHING);
         // What is unknown in many ways is simply unknown.
         let mapped = self.nested(|this| match this[value] {
             Value::Via(node, inner) => {
@@ -96,7 +102,7 @@ impl Evaluator<'_, '_> {
     fn results_of<'d>(&'d mut self, done: &'d mut Done) -> &'d mut FxHashMap<V, V> {
         match done {
             Done::Own(results) => results,
-            Done::Shared(step) => self.memo.steps.entry(*step).or_default(),
+            Done::Shared(table) => &mut self.memo.step_results[*table],
         }
     }
 

@@ -18,7 +18,7 @@ use crate::source::{Literal, Span};
 pub use builder::Builder;
 pub use data::{Data, DataValue, Member};
 
-pub type Name = Box<str>;
+pub type Name = compact_str::CompactString;
 
 /// An expression of a [`Unit`]. Operands come before the expressions that use them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

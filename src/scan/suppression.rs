@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::Suppressed;
 use crate::ir::Statement;
 use crate::rules::{Finding, unused_suppression};
-use crate::source::words::Word;
 use crate::source::{Location, Source, Span};
 use crate::syntax::{COMMENT_MARKER, Kind, Module};
 use crate::workspace::Workspace;
@@ -25,8 +24,7 @@ struct Suppression<'a> {
 
 /// The findings that stand, with one for each comment that silences nothing, and those silenced.
 pub fn apply(workspace: &Workspace, findings: Vec<Finding>) -> (Vec<Finding>, Vec<Suppressed>) {
-    let marked = workspace.mentioning(Word::of(COMMENT_MARKER), workspace.everywhere(), |_| true);
-    let modules = marked.into_iter().filter_map(|id| workspace.file(id).module().ok());
+    let modules = workspace.files.iter().filter(|file| file.may_suppress).filter_map(|file| file.module().ok());
     let suppressions: Vec<Suppression> = modules.flat_map(read).collect();
     if suppressions.is_empty() {
         return (findings, Vec::new());

@@ -39,15 +39,17 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 
 /// Follows a relative path from a folder. `None` if it leads out of the root.
 pub fn join(folder: &str, relative: &str) -> Option<String> {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
+    let mut path = String::with_capacity(folder.len() + relative.len() + 1);
+    path.push_str(folder);
+    for part in relative.split('/') {
         match part {
             "" | "." => {}
-            ".." => _ = parts.pop()?,
-            _ => parts.push(part),
+            ".." if path.is_empty() => return None,
+            ".." => path.truncate(folder_of(&path).len()),
+            _ => path.extend([if path.is_empty() { "" } else { "/" }, part]),
         }
     }
-    Some(parts.join("/"))
+    Some(path)
 }
 
 /// How many leading folders two paths share.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::code::{self, Deferred};
+use super::receivers::{prose_in, remarks_among};
 use super::{Language, data, embedded, formats, uses};
 use crate::ir::{Builder, Expr, Unit};
 use crate::source::words::{self, Uses};
@@ -85,6 +86,7 @@ pub struct Module {
     language: Option<Language>,
     units: Vec<OnceLock<Box<Unit>>>,
     parts_by_name: OnceLock<Vec<Part>>,
+    remarks: OnceLock<Vec<Range<usize>>>,
 }
 
 impl Module {
@@ -122,6 +124,7 @@ impl Module {
             language: kind.language(),
             units,
             parts_by_name: OnceLock::new(),
+            remarks: OnceLock::new(),
         })
     }
 
@@ -158,15 +161,23 @@ impl Module {
 
     /// The parts that may use the name so.
     pub fn parts_using(&self, name: &str, wanted: Uses) -> Vec<Part> {
-        self.parts_where(name, |language, found| uses::is_used_at(&self.source.text, language, found, wanted))
+        self.parts_where(name, |language, found| {
+            !self.is_remark(language, found.start) && uses::is_used_at(&self.source.text, language, found, wanted)
+        })
     }
 
     /// The parts that may write to a variable or field of this name.
     pub fn parts_writing(&self, name: &str, is_field: bool) -> Vec<Part> {
         self.parts_where(name, |language, found| {
             let (before, rest) = (&self.source.text[..found.start], &self.source.text[found.end..]);
-            before.ends_with('.') == is_field && language.may_write(before, rest)
+            before.ends_with('.') == is_field
+                && language.may_write(before, rest)
+                && !self.is_remark(language, found.start)
         })
+    }
+
+    fn is_remark(&self, language: Language, at: usize) -> bool {
+        uses::is_within(self.remarks.get_or_init(|| remarks_among(&prose_in(language, &self.source.text))), at)
     }
 
     fn parts_where(&self, name: &str, is_wanted: impl Fn(Language, Range<usize>) -> bool) -> Vec<Part> {

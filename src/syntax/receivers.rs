@@ -154,3 +154,7 @@ pub fn prose_in(language: Language, text: &str) -> Vec<Prose> {
     };
     text.split_inclusive('\n').filter_map(comment).collect()
 }
+
+pub fn remarks_among(prose: &[Prose]) -> Vec<Range<usize>> {
+    prose.iter().filter(|prose| prose.is_remark).map(|prose| prose.range.clone()).collect()
+}

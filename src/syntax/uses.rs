@@ -19,42 +19,60 @@ const CALLED_ANYHOW: Uses = Uses::CALLED.and(Uses::CALLED_ON).and(Uses::CALLED_O
 
 struct Survey<'t, Watch> {
     text: &'t str,
-    found: FxHashMap<Word, Uses>,
+    /// What is passed over, in order.
+    remarks: &'t [Range<usize>],
     watch: Watch,
 }
 
 pub fn words_in(text: &str, kind: Kind) -> Words {
-    survey(text, kind, |_, _, _| ())
+    survey(text, kind, &[], |_, _, _| ())
 }
 
 /// Whether the name at this place, or one just like it close by, may be used so.
 pub fn is_used_at(text: &str, language: Language, name: Range<usize>, wanted: Uses) -> bool {
     let start = text.floor_char_boundary(name.start.saturating_sub(NEIGHBOURHOOD_BYTES));
-    let around = &text[start..text.floor_char_boundary(name.end + NEIGHBOURHOOD_BYTES)];
-    wanted == Uses::ANY || words_in(around, Kind::Code(language)).has(Word::of(&text[name]), wanted)
+    let (around, mut found) = (&text[start..text.floor_char_boundary(name.end + NEIGHBOURHOOD_BYTES)], Uses::ANY);
+    let watch =
+        |_, uses, other: Range<usize>| found |= if around[other] == text[name.clone()] { uses } else { Uses::ANY };
+    if wanted != Uses::ANY {
+        Survey { text: around, remarks: &[], watch }.code(language);
+    }
+    found.include(wanted)
 }
 
-/// The words of a text. `watch` is shown each use of each, with its place.
-pub fn survey(text: &str, kind: Kind, watch: impl FnMut(Word, Uses, Range<usize>)) -> Words {
-    let found = FxHashMap::with_capacity_and_hasher((text.len() / 24).min(896), Default::default());
-    let (mut survey, bytes) = (Survey { text, found, watch }, text.as_bytes());
+/// The words of a text, apart from those of its `remarks`. `watch` is shown each use of each, with its place.
+pub fn survey(
+    text: &str,
+    kind: Kind,
+    remarks: &[Range<usize>],
+    mut watch: impl FnMut(Word, Uses, Range<usize>),
+) -> Words {
+    let mut found = FxHashMap::with_capacity_and_hasher((text.len() / 24).min(896), Default::default());
+    let watch = |word, uses, name| {
+        *found.entry(word).or_default() |= uses;
+        watch(word, uses, name);
+    };
+    let (mut survey, bytes) = (Survey { text, remarks, watch }, text.as_bytes());
     match (kind.language(), kind) {
         (Some(language), _) => survey.code(language),
         (_, Kind::Data(Format::Json)) => survey.note(0..text.len(), |name| in_json(&bytes[name.end..])),
         _ => survey.note(0..text.len(), |_| Uses::DEFINED),
     }
-    survey.found.into()
+    found.into()
 }
 
 impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
     fn note(&mut self, stretch: Range<usize>, uses_of: impl Fn(Range<usize>) -> Uses) {
-        let (start, end) = (self.text.floor_char_boundary(stretch.start), self.text.floor_char_boundary(stretch.end));
-        words::each_word(&self.text[start..end], |word, name| {
-            let name = start + name.start..start + name.end;
-            let uses = uses_of(name.clone());
-            *self.found.entry(word).or_default() |= uses;
-            (self.watch)(word, uses, name);
-        });
+        let (mut start, end) =
+            (self.text.floor_char_boundary(stretch.start), self.text.floor_char_boundary(stretch.end));
+        let remarks = &self.remarks[self.remarks.partition_point(|remark| remark.end <= start)..];
+        for remark in remarks.iter().take_while(|remark| remark.start < end).chain([&(end..end)]) {
+            words::each_word(self.text.get(start..remark.start).unwrap_or_default(), |word, name| {
+                let name = start + name.start..start + name.end;
+                (self.watch)(word, uses_of(name.clone()), name);
+            });
+            start = remark.end;
+        }
     }
 
     fn code(&mut self, language: Language) {
@@ -83,12 +101,9 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
 
     /// Notes a use for the words from each `keyword` to the text that ends its clause.
     fn clauses(&mut self, keyword: &str, uses: Uses, end_of: impl Fn(&[u8]) -> &'static str) {
-        if !self.found.contains_key(&Word::of(keyword)) {
-            return;
-        }
         let (text, mut done) = (self.text, 0);
         for Range { end: start, .. } in words::occurrences(text, keyword) {
-            if start >= done {
+            if start >= done && !is_within(self.remarks, start) {
                 let rest = &text.as_bytes()[start..text.len().min(start + MAX_CLAUSE_BYTES)];
                 let end = end_of(rest).as_bytes();
                 let ends = memchr::memchr_iter(end[0], rest).find(|&at| rest[at..].starts_with(end));
@@ -97,6 +112,11 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
             }
         }
     }
+}
+
+/// Whether one of the stretches, which are in order, holds the byte.
+pub fn is_within(stretches: &[Range<usize>], at: usize) -> bool {
+    stretches.get(stretches.partition_point(|stretch| stretch.end <= at)).is_some_and(|stretch| stretch.start <= at)
 }
 
 fn end_of_import(rest: &[u8]) -> &'static str {

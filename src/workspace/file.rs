@@ -15,10 +15,12 @@ use crate::syntax::{COMMENT_MARKER, Kind, Language, Module, Part, embedded, form
 pub struct File {
     pub path: String,
     pub kind: Kind,
-    /// Every identifier in the file. Empty for plain text, which no name leads to.
+    /// Every identifier outside its comments and descriptions. Empty for plain text, which no name leads to.
     pub words: Words,
     /// The sieve found something in it that an analysis can start from.
     pub is_anchored: bool,
+    /// It may hold a suppression comment.
+    pub may_suppress: bool,
     /// It may export names that are not among its words.
     pub may_have_wildcard: bool,
     /// What the survey found wrong with it.
@@ -42,6 +44,7 @@ impl File {
             kind,
             words,
             is_anchored: false,
+            may_suppress: false,
             may_have_wildcard: false,
             problem: None,
             is_minified: false,
@@ -95,7 +98,8 @@ impl File {
         let Some(models) = models else { return };
         (self.words, self.starts) = sieve::sift(models, self.kind, &source, text, &imports);
         self.may_have_wildcard = self.kind.language().is_some_and(|language| language.may_have_wildcard(text));
-        self.is_anchored = !self.starts.is_empty() || self.words.contains(&Word::of(COMMENT_MARKER));
+        self.may_suppress = memchr::memmem::find(text.as_bytes(), COMMENT_MARKER.as_bytes()).is_some();
+        self.is_anchored = !self.starts.is_empty() || self.may_suppress;
     }
 
     fn decoded(&self) -> Result<(Arc<Source>, Option<Problem>), Problem> {

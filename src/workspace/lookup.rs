@@ -33,10 +33,6 @@ impl Workspace {
         start as FileId..(start + count) as FileId
     }
 
-    pub fn everywhere(&self) -> &FileSet {
-        &self.everywhere
-    }
-
     /// The files that are no code.
     pub fn loadable(&self) -> &FileSet {
         &self.loadable

@@ -14,13 +14,13 @@ use crate::source::words::{self, Uses, Word, Words};
 use crate::source::{Source, paths};
 use crate::syntax::data::Format;
 use crate::syntax::receivers::{self, Prose, Receiver};
-use crate::syntax::{self, COMMENT_MARKER, Kind, Language, Part, formats, uses};
+use crate::syntax::{self, Kind, Language, Part, formats, uses};
 
 /// How far a pattern that takes an object apart may lie from the object's name.
 const PATTERN_BYTES: usize = 400;
 
-/// What is looked for in every document: suppression comments, and the mark of a schema.
-const DOCUMENT_WORDS: [&str; 2] = [COMMENT_MARKER, "$schema"];
+/// The mark of a schema, which is looked for in every document.
+const SCHEMA_KEY: &str = "$schema";
 
 /// A part of a file that an analysis may start in.
 #[derive(Clone, Copy)]
@@ -40,12 +40,13 @@ enum Cause<'m> {
 pub fn sift(models: &Models, kind: Kind, source: &Source, text: &str, imports: &[String]) -> (Words, Vec<Start>) {
     let Some(language) = kind.language() else { return sift_document(kind, source) };
     let mut sightings = Vec::new();
-    let words = uses::survey(text, kind, |word, uses, name| {
+    let prose = receivers::prose_in(language, text);
+    let words = uses::survey(text, kind, &receivers::remarks_among(&prose), |word, uses, name| {
         if models.is_anchor(word) {
             sightings.extend(models.anchors_at(word, uses).map(|entry| (name.clone(), entry)));
         }
     });
-    let causes = causes(models, &receivers::Reader::new(language, text, imports), &words, sightings);
+    let causes = causes(models, &receivers::Reader::new(language, text, imports), &prose, &words, sightings);
     let starts = if causes.is_empty() { Vec::new() } else { starts(kind, language, text, &words, causes) };
     (words, starts)
 }
@@ -62,7 +63,7 @@ fn sift_document(kind: Kind, source: &Source) -> (Words, Vec<Start>) {
     let is_searched = !NAMES.is_in_docs(&source.path)
         || is_admitted
         || syntax::imports::is_manifest(&source.path)
-        || DOCUMENT_WORDS.iter().any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some());
+        || memmem::find(text.as_bytes(), SCHEMA_KEY.as_bytes()).is_some();
     (
         if is_searched { uses::words_in(text, kind) } else { Words::default() },
         is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect(),
@@ -72,15 +73,15 @@ fn sift_document(kind: Kind, source: &Source) -> (Words, Vec<Start>) {
 fn causes<'m>(
     models: &Models,
     reader: &receivers::Reader,
+    prose: &[Prose],
     words: &Words,
     sightings: Vec<(Range<usize>, &'m Entry)>,
 ) -> Vec<(usize, Cause<'m>)> {
     let receivers::Reader { language, text, .. } = *reader;
-    let prose = LazyCell::new(|| receivers::prose_in(language, text));
     let prose_at = |at: usize| {
         prose.get(prose.partition_point(|prose| prose.range.end <= at)).filter(|prose| prose.range.start <= at)
     };
-    let folded = LazyCell::new(|| folded_without(text, &prose));
+    let folded = LazyCell::new(|| folded_without(text, prose));
     let (mut fits, mut pieces) = (FxHashMap::default(), FxHashMap::default());
     let mut fits_file = |entry: &Entry| {
         let has_piece = |piece: &str| {

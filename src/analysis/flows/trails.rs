@@ -91,6 +91,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The origins of the outside data in a value, as one bit each.
     pub fn origins(&mut self, value: V) -> u8 {
+        let value = self.end_of(value);
         if let Value::Source(_, origin) = self[value] {
             return 1 << origin as u8;
         }

@@ -256,7 +256,7 @@ impl Models {
         let exact = path.last().and_then(|last| self.by_last_name.get(&last.word)).into_iter().flatten();
         let entries = exact.chain(&self.open_ended).map(|&index| &self.entries[index]);
         entries
-            .filter(|entry| wanted(entry.role) && self.applies(entry, setting) && entry.pattern.matches(path))
+            .filter(|entry| wanted(entry.role) && entry.pattern.matches(path) && self.applies(entry, setting))
             .collect()
     }
 

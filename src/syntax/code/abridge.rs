@@ -1,4 +1,4 @@
-//! Shortens code for the parser, which takes as long over a character as the lowering over a token.
+//! Shortens code for the parser, which takes far longer over a token than the lowering does.
 //! The shape of the syntax stays the same, and the lowering reads every name and text from the original.
 
 use std::ops::Range;
@@ -6,17 +6,28 @@ use std::ops::Range;
 use super::{Language, python};
 use crate::source::indent_of;
 use crate::source::words::is_word_byte;
-use crate::syntax::{COMMENT_MARKER, receivers};
+use crate::syntax::receivers;
 
 /// Python's grammar aborts the program at about 500 levels of indentation.
-const MAX_INDENTS: usize = 380;
+pub const MAX_INDENTS: usize = 380;
 /// No other keyword of any grammar is written like a compound name.
 const COMPOUND_KEYWORDS: [&[u8]; 3] = [b"macro_rules", b"pat_param", b"expr_2021"];
+/// JavaScript has a syntax of its own for what starts so, as for `import.meta`.
+const OWN_SYNTAX: [&[u8]; 3] = [b"import.", b"new.", b"super."];
+
+pub const NAME: &[u8] = b"x";
 
 /// A stretch of code, and what the parser is shown in its place.
-pub type Cut = (Range<usize>, &'static str);
+pub type Cut = (Range<usize>, &'static [u8]);
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Each comment, statement and operand is a node, as suppression comments need.
+    Full,
+    /// Only what the lowering needs.
+    Least,
+}
+
 pub struct Abridged {
     pub bytes: Vec<u8>,
     /// Where in the original each byte starts, and then where the original ends.
@@ -24,75 +35,88 @@ pub struct Abridged {
 }
 
 /// `None` if the code is indented in more ways than the grammar can hold.
-pub fn abridge(language: Language, code: &str) -> Option<Abridged> {
-    let keeps_comments = code.contains(COMMENT_MARKER);
-    let (cuts, widths) = match language {
-        Language::Python => (python::cuts(code, keeps_comments), indent_widths(code)?),
-        _ if keeps_comments => Default::default(),
-        _ => (comment_lines(language, code), Vec::new()),
+pub fn abridge(language: Language, code: &str, detail: Detail) -> Option<Abridged> {
+    let cuts = match language {
+        Language::Python => python::cuts(code, detail),
+        _ => Some(cuts_by_words(language, code, detail)),
     };
-    let mut short = Abridged { bytes: Vec::with_capacity(code.len()), offsets: Vec::with_capacity(code.len() + 1) };
-    let (bytes, mut cuts, mut at) = (code.as_bytes(), cuts.into_iter().peekable(), 0);
+    if language == Language::Python && (cuts.is_none() || detail == Detail::Full) && has_too_many_indents(code) {
+        return None;
+    }
+    let (mut bytes, mut offsets, mut at) = (Vec::with_capacity(code.len()), Vec::with_capacity(code.len() / 2), 0);
+    for (range, stand_in) in cuts.into_iter().flatten().chain([(code.len()..code.len(), &[][..])]) {
+        for kept in at..range.start {
+            bytes.push(code.as_bytes()[kept]);
+            offsets.push(kept as u32);
+        }
+        for &byte in stand_in {
+            bytes.push(byte);
+            offsets.push(range.start as u32);
+        }
+        at = range.end;
+    }
+    offsets.push(code.len() as u32);
+    Some(Abridged { bytes, offsets })
+}
+
+/// Cuts that change no shape even inside a string: long names, indentation and lines of comment.
+fn cuts_by_words(language: Language, code: &str, detail: Detail) -> Vec<Cut> {
+    let comments = if detail == Detail::Full { Vec::new() } else { comment_lines(language, code) };
+    let (bytes, mut comments, mut cuts, mut at) = (code.as_bytes(), comments.into_iter().peekable(), Vec::new(), 0);
     while let Some(&byte) = bytes.get(at) {
-        if let Some((range, stand_in)) = cuts.next_if(|(range, _)| range.start <= at) {
-            short.put(stand_in.as_bytes(), at);
-            at = at.max(range.end);
-        } else if matches!(byte, b' ' | b'\t') && (at == 0 || bytes[at - 1] == b'\n') {
-            // Only the order of the widths matters.
-            let level = widths.binary_search(&width_of(&code[at..])).unwrap_or(0);
-            short.put(&[b' '; MAX_INDENTS][..level], at);
-            at += indent_of(&code[at..]);
-        } else {
-            let word = bytes[at..].iter().take_while(|&&byte| is_word_byte(byte)).count();
-            let end = at + word.max(1);
-            if is_compound(&bytes[at..end]) && !bytes[..at].ends_with(b"\\") {
-                short.put(b"x", at);
-            } else {
-                short.bytes.extend(&bytes[at..end]);
-                short.offsets.extend(at as u32..end as u32);
+        let comment = comments.next_if(|line| line.start == at);
+        let (end, stand_in): (usize, Option<&[u8]>) = match byte {
+            _ if comment.is_some() => (comment.unwrap_or_default().end, Some(b"\n")),
+            _ if is_word_byte(byte) => {
+                let (end, is_name) = name_at(language, bytes, at);
+                (end, is_name.then_some(NAME))
             }
-            at = end;
+            b' ' | b'\t' if bytes[..at].ends_with(b"\n") => (at + indent_of(&code[at..]), Some(b"")),
+            _ => (at + 1, None),
+        };
+        cuts.extend(stand_in.map(|stand_in| (at..end, stand_in)));
+        at = end;
+    }
+    cuts
+}
+
+/// Where a word ends, and whether it is a name for certain. In JavaScript, the names that dots join are one.
+fn name_at(language: Language, bytes: &[u8], start: usize) -> (usize, bool) {
+    let end_of_word = |at: usize| at + bytes[at..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+    let (before, first) = (bytes[..start].last(), &bytes[start..end_of_word(start)]);
+    let mut end = start + first.len();
+    let may_be_name = first[0].is_ascii_alphabetic() && before != Some(&b'\\');
+    let is_own_syntax =
+        || OWN_SYNTAX.iter().any(|own| bytes[start..].starts_with(own) || bytes[..start].ends_with(own));
+    // After a slash, the word may be the flags of a regular expression.
+    if bytes.get(end) == Some(&b'.')
+        && may_be_name
+        && language.runs_in_browser()
+        && before != Some(&b'/')
+        && !is_own_syntax()
+    {
+        while matches!(bytes[end..], [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) {
+            end = end_of_word(end + 1);
         }
     }
-    short.offsets.push(code.len() as u32);
-    Some(short)
+    let word = &bytes[start..end];
+    let is_compound = word.len() > 3 && word[1..].iter().any(|&byte| matches!(byte, b'_' | b'.' | b'A'..=b'Z'));
+    (end, may_be_name && is_compound && word.is_ascii() && !COMPOUND_KEYWORDS.contains(&word))
 }
 
-impl Abridged {
-    fn put(&mut self, stand_in: &[u8], at: usize) {
-        self.bytes.extend(stand_in);
-        self.offsets.resize(self.bytes.len(), at as u32);
-    }
-}
-
-/// Whether a word is a name for certain, and no keyword, number or prefix of a string.
-fn is_compound(word: &[u8]) -> bool {
-    word.len() > 3
-        && word[0].is_ascii_alphabetic()
-        && word.is_ascii()
-        && word[1..].iter().any(|&byte| byte == b'_' || byte.is_ascii_uppercase())
-        && !COMPOUND_KEYWORDS.contains(&word)
-}
-
-fn width_of(line: &str) -> usize {
+pub fn width_of(line: &str) -> usize {
     line[..indent_of(line)].bytes().map(|byte| if byte == b'\t' { 8 } else { 1 }).sum()
 }
 
-fn indent_widths(code: &str) -> Option<Vec<usize>> {
-    let mut widths = vec![0];
-    for width in code.lines().map(width_of) {
-        if let Err(at) = widths.binary_search(&width) {
-            widths.insert(at, width);
-        }
-        if widths.len() > MAX_INDENTS {
-            return None;
-        }
-    }
-    Some(widths)
+fn has_too_many_indents(code: &str) -> bool {
+    let mut widths: Vec<usize> = code.lines().map(width_of).collect();
+    widths.sort_unstable();
+    widths.dedup();
+    widths.len() >= MAX_INDENTS
 }
 
-fn comment_lines(language: Language, code: &str) -> Vec<Cut> {
+fn comment_lines(language: Language, code: &str) -> Vec<Range<usize>> {
     let lines = receivers::prose_in(language, code).into_iter().map(|prose| prose.range);
     let is_plain = |line: &str| line.trim_start().starts_with("//") && !line.contains(['"', '*']);
-    lines.filter(|line| is_plain(&code[line.clone()])).map(|line| (line, "\n")).collect()
+    lines.filter(|line| is_plain(&code[line.clone()])).collect()
 }

@@ -80,7 +80,10 @@ impl<'a> Lower<'a> {
     }
 
     pub fn span(&self, node: Node) -> Span {
-        let Range { start, end } = self.range(node);
+        self.span_of(self.range(node))
+    }
+
+    pub fn span_of(&self, Range { start, end }: Range<usize>) -> Span {
         (start + self.offset..end + self.offset).into()
     }
 
@@ -133,10 +136,34 @@ impl<'a> Lower<'a> {
         self.variable(name, span)
     }
 
+    /// A name, and the fields that follow it after dots. The parser may have been shown them as one name.
+    /// `this` is the language's keyword for a method's own object.
+    pub fn dotted_name(&mut self, range: Range<usize>, this: Option<&str>) -> Id {
+        let written = self.code.get(range.clone()).unwrap_or_default();
+        let first = &written[..written.bytes().position(|byte| byte == b'.').unwrap_or(written.len())];
+        let span = self.span_of(range.start..range.start + first.len());
+        let base = if Some(first) == this { self.add(Expr::This, span) } else { self.variable(first, span) };
+        if first == written { base } else { self.fields(base, range.start, range.start + first.len() + 1..range.end) }
+    }
+
+    /// The fields with these dotted `names`, of a base whose code begins at `start`.
+    fn fields(&mut self, base: Id, start: usize, names: Range<usize>) -> Id {
+        let (code, mut at) = (self.code, names.start);
+        code.get(names).unwrap_or_default().as_bytes().split(|&byte| byte == b'.').fold(base, |base, name| {
+            let end = at + name.len();
+            let (name, span) = (&code[std::mem::replace(&mut at, end + 1)..end], self.span_of(start..end));
+            self.field(base, name, span)
+        })
+    }
+
     pub fn number(&mut self, node: Node) -> Id {
-        let digits = self.source(node).replace('_', "");
+        self.number_at(self.range(node))
+    }
+
+    pub fn number_at(&mut self, range: Range<usize>) -> Id {
+        let (digits, span) = (self.code.get(range.clone()).unwrap_or_default().replace('_', ""), self.span_of(range));
         let value = digits.trim_end_matches(|c: char| c.is_ascii_alphabetic()).parse();
-        self.emit(value.map_or(Expr::Unknown(Vec::new()), Expr::Number), node)
+        self.add(value.map_or(Expr::Unknown(Vec::new()), Expr::Number), span)
     }
 
     /// A sign, a logical negation, or an operator that leaves the value as it is.
@@ -161,8 +188,8 @@ impl<'a> Lower<'a> {
     }
 
     pub fn member(&mut self, node: Node, base: FieldName, name: FieldName) -> Id {
-        let (base, name, span) = (self.part(node, base), self.source_of(node, name), self.span(node));
-        self.field(base, name, span)
+        let (base, whole) = (self.part(node, base), self.range(node));
+        self.fields(base, whole.start, node.field(name).map_or(whole.end..whole.end, |name| self.range(name)))
     }
 
     pub fn subscript(&mut self, node: Node, base: FieldName, key: FieldName) -> Id {
@@ -290,7 +317,16 @@ impl<'a> Lower<'a> {
         holes: Vec<(Range<usize>, Id)>,
         quoting: Quoting,
     ) -> Id {
-        let span = self.span(node);
+        self.string_at(self.span(node), content, holes, quoting)
+    }
+
+    pub fn string_at(
+        &mut self,
+        span: Span,
+        content: Range<usize>,
+        holes: Vec<(Range<usize>, Id)>,
+        quoting: Quoting,
+    ) -> Id {
         let mut pieces = Vec::new();
         let mut start = content.start;
         let has_holes = !holes.is_empty();

@@ -14,9 +14,10 @@ mod statements;
 pub(super) mod strings;
 mod tree;
 
-use super::{Language, Part, data};
+use super::{COMMENT_MARKER, Language, Part, data};
 use crate::ir::{Builder, Expr, Name, Unit};
 use crate::source::{Literal, Source, Span};
+use abridge::Detail;
 use lower::Lower;
 use parser::parse;
 
@@ -68,7 +69,7 @@ pub fn lower_mapped(language: Language, code: &Literal, cells: &[Span]) -> Optio
 
 /// Where each statement or operand starts that holds the byte at `offset`.
 pub fn statements_around(language: Language, text: &str, offset: u32) -> Vec<u32> {
-    let tree = parse(language, text);
+    let tree = parse(language, text, Detail::Full);
     tree.map(|(tree, offsets)| statements::around(tree.root_node(), &offsets, offset)).unwrap_or_default()
 }
 
@@ -94,11 +95,13 @@ fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&s
     let whole = [Span::from(0..text.len())];
     for piece in if cells.is_empty() { &whole } else { cells } {
         let code = &text[piece.range()];
-        let (tree, offsets) = parse(language, code)?;
+        let has_marker = memchr::memmem::find(code.as_bytes(), COMMENT_MARKER.as_bytes()).is_some();
+        let detail = if has_marker { Detail::Full } else { Detail::Least };
+        let (tree, offsets) = parse(language, code, detail)?;
         let mut lower = Lower::new(&mut builder, code, &offsets, piece.start as usize, lowering);
         lower.in_class_body = class.is_some();
         lower.lower(tree.root_node());
-        statements::collect(&mut lower, tree.root_node());
+        statements::collect(&mut lower, tree.root_node(), detail);
     }
     lower_request_bodies(&mut builder);
     Some(builder.finish())

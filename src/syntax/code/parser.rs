@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{ParseOptions, Parser, Tree};
 
-use super::abridge::{Abridged, abridge};
+use super::abridge::{Abridged, Detail, abridge};
 use super::{Language, grammar_and_lowering};
 
 /// How often the parser may report progress for each kilobyte. Real code needs under 20; text that
@@ -18,11 +18,11 @@ const MAX_REREADS: usize = 200;
 const CHUNK_BYTES: usize = 4096;
 
 /// The tree, and for each of its byte offsets the one in `code`. `None` if the code is past one of the bounds.
-pub fn parse(language: Language, code: &str) -> Option<(Tree, Vec<u32>)> {
+pub fn parse(language: Language, code: &str, detail: Detail) -> Option<(Tree, Vec<u32>)> {
     thread_local! {
         static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
     }
-    let Abridged { bytes: code, offsets } = abridge(language, code)?;
+    let Abridged { bytes: code, offsets } = abridge(language, code, detail)?;
     let mut reports_left = ((code.len() / 1024 + 8) * PROGRESS_REPORTS_PER_KB).min(MAX_PROGRESS_REPORTS);
     let mut chunks_left = (code.len() / CHUNK_BYTES + 100) * MAX_REREADS;
     let mut read = |at: usize, _| {

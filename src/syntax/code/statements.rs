@@ -2,17 +2,17 @@
 
 use tree_sitter::Node;
 
+use super::abridge::Detail;
 use super::lower::Lower;
 use crate::ir::Statement;
-use crate::syntax::COMMENT_MARKER;
 
 const STATEMENT_LIST: &str = "statement_list";
 
-pub fn collect(l: &mut Lower, root: Node) {
+pub fn collect(l: &mut Lower, root: Node, detail: Detail) {
     if root.has_error() && l.unit.syntax_error.is_none() {
         l.unit.syntax_error = Some(l.span(first_error(root)));
     }
-    if !l.code.contains(COMMENT_MARKER) {
+    if detail != Detail::Full {
         return;
     }
     let mut pending = vec![root];

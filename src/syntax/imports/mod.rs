@@ -78,8 +78,13 @@ fn file_at(project: &dyn Project, base: &str, endings: &[&str]) -> Option<String
     if !base.is_empty() && !paths::name_of(base).contains('.') && project.named(paths::name_of(base)).is_empty() {
         return None;
     }
-    let paths = endings.iter().map(|ending| format!("{base}{ending}").trim_start_matches('/').to_owned());
-    paths.into_iter().find(|path| project.has_file(path))
+    let mut path = String::new();
+    let is_found = endings.iter().any(|ending| {
+        path.clear();
+        path.extend([base, if base.is_empty() { ending.trim_start_matches('/') } else { ending }]);
+        project.has_file(&path)
+    });
+    is_found.then_some(path)
 }
 
 fn python(project: &dyn Project, from: &str, module: &str) -> Option<String> {
@@ -150,10 +155,13 @@ fn javascript(project: &dyn Project, from: &str, module: &str) -> Option<String>
 
 /// What `paths` and `baseUrl` of the nearest TypeScript configs make of a module's name.
 fn aliased(project: &dyn Project, from: &str, module: &str) -> Vec<String> {
-    const CONFIGS: &[&str] = &["tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json"];
+    const CONFIGS: &[&str] = &["tsconfig", "tsconfig.app", "tsconfig.base", "jsconfig"];
+    let configs = CONFIGS.iter().flat_map(|name| project.named(name));
+    let mut configs: Vec<&String> = configs.filter(|config| paths::is_within(from, folder_of(config))).collect();
+    configs.sort_by_key(|config| std::cmp::Reverse(folder_of(config).len()));
     let mut bases = Vec::new();
-    for (folder, name) in folders_above(from).flat_map(|folder| CONFIGS.iter().map(move |name| (folder, name))) {
-        let Some(config) = join(folder, name).and_then(|path| project.document(&path)) else { continue };
+    for path in configs {
+        let (folder, Some(config)) = (folder_of(path), project.document(&format!("{path}.json"))) else { continue };
         let base_url = value_at(config, &["compilerOptions", "baseUrl"]).and_then(|id| config.text(id));
         let Some(base) = join(folder, base_url.unwrap_or(".")) else { continue };
         for alias in value_at(config, &["compilerOptions", "paths"]).map_or(&[][..], |id| config[id].entries()) {

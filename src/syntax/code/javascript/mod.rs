@@ -15,7 +15,7 @@ const METHODS: Methods =
 
 pub fn lower(l: &mut Lower, node: Node) -> Id {
     match node.kind() {
-        "identifier" | "shorthand_property_identifier" => l.identifier(node),
+        "identifier" | "shorthand_property_identifier" => l.dotted_name(l.range(node), Some("this")),
         "member_expression" => l.member(node, "object", "property"),
         "call_expression" => call(l, node),
         "new_expression" => {
@@ -208,6 +208,7 @@ fn bind(l: &mut Lower, pattern: Option<Node>, value: Id) {
     let Some(pattern) = pattern else { return };
     let span = l.span(pattern);
     l.nested(pattern, |l| match pattern.kind() {
+        "identifier" if l.source(pattern).contains('.') => {}
         "identifier" | "type_identifier" | "shorthand_property_identifier_pattern" => l.declare_as(pattern, value),
         "assignment_pattern" | "object_assignment_pattern" => {
             let default = l.part(pattern, "right");

@@ -2,66 +2,127 @@
 
 use std::ops::Range;
 
-use super::super::abridge::Cut;
-use super::lexical::{LogicalLines, prose};
+use super::super::abridge::{Cut, Detail, MAX_INDENTS, NAME, width_of};
+use super::items::{range_of, row, type_at};
+use super::tokens::{Kind, Token, inside, tokens};
 
-const MAX_TYPE_BYTES: usize = 400;
+static LINE_BREAK_AND_INDENT: [u8; MAX_INDENTS] = {
+    let mut bytes = [b' '; MAX_INDENTS];
+    bytes[0] = b'\n';
+    bytes
+};
 
-/// Plain imports, generic types in annotations, the insides of strings, and comments. In order.
-pub fn cuts(text: &str, keeps_comments: bool) -> Vec<Cut> {
-    let (mut cuts, mut lines) = (Vec::new(), LogicalLines::of(text));
-    while let Some((start, indent)) = lines.next() {
-        let (start, statement) = (start + indent, text[start + indent..lines.at].trim_end());
-        let as_name = |range: Range<usize>| (start + range.start..start + range.end, "x");
-        if is_plain_import(statement) {
-            cuts.push((start..start + statement.len(), "import x"));
-        } else if (statement.starts_with("def ") || statement.starts_with("async def ")) && statement.ends_with(':') {
-            let signs = memchr::memchr2_iter(b':', b'>', statement.as_bytes());
-            cuts.extend(signs.filter_map(|sign| generic_type_after(statement, sign)).map(as_name));
-        } else if let Some(sign) = statement.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            && statement[sign..].starts_with(':')
-            && !["else", "try", "except", "finally", "lambda"].contains(&&statement[..sign])
-        {
-            cuts.extend(generic_type_after(statement, sign).map(as_name));
+/// What an open bracket holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holds {
+    Arguments,
+    Parameters,
+    Other,
+}
+
+struct Cutter<'t> {
+    text: &'t str,
+    detail: Detail,
+    cuts: Vec<Cut>,
+    brackets: Vec<Holds>,
+}
+
+/// In order. `None` if the code is too unusual or too broken to leave anything out.
+pub fn cuts(text: &str, detail: Detail) -> Option<Vec<Cut>> {
+    let tokens = tokens(text, detail == Detail::Full)?;
+    let mut cutter = Cutter { text, detail, cuts: Vec::with_capacity(tokens.len()), brackets: Vec::new() };
+    let (mut widths, mut end, mut import_at) = (vec![0], 0, None);
+    for statement in tokens.chunk_by(|_, next| !next.is_first) {
+        let range = range_of(statement);
+        let gap = std::mem::replace(&mut end, range.end)..range.start;
+        if detail == Detail::Full {
+            cutter.statement(statement);
+            continue;
+        }
+        // Only the order of the widths matters.
+        let width = width_of(&text[text[..range.start].rfind('\n').map_or(0, |at| at + 1)..]);
+        widths.truncate(widths.partition_point(|&outer| outer < width));
+        widths.push(width);
+        let is_import = matches!(&text[statement[0].range.clone()], "import" | "from")
+            && statement.iter().all(|token| token.kind != Kind::Sign(b';'));
+        if std::mem::replace(&mut import_at, is_import.then_some(width)) == Some(width) && is_import {
+            cutter.cuts.last_mut()?.0.end = range.end;
+            continue;
+        }
+        cutter.cuts.push((gap, LINE_BREAK_AND_INDENT.get(..widths.len())?));
+        if is_import { cutter.cuts.push((range, b"import x")) } else { cutter.statement(statement) }
+    }
+    cutter.cuts.extend((detail != Detail::Full).then_some((end..text.len(), &b"\n"[..])));
+    Some(cutter.cuts)
+}
+
+impl Cutter<'_> {
+    fn statement(&mut self, tokens: &[Token]) {
+        let text = self.text;
+        let word_at = |at: usize| tokens.get(at).map_or("", |token| &text[token.range.clone()]);
+        let opening = word_at(usize::from(word_at(0) == "async"));
+        let mut at = 0;
+        while let Some(token) = tokens.get(at) {
+            let before = &tokens[..at];
+            if let Some(last) = before.last().filter(|last| token.range.start > last.range.end + 1) {
+                self.cuts
+                    .extend((self.detail != Detail::Full).then_some((last.range.end..token.range.start, &b" "[..])));
+            }
+            if let Some(taken) = self.as_one_name(before, &tokens[at..], opening) {
+                self.cuts.push((range_of(taken), NAME));
+                at += taken.len();
+                continue;
+            }
+            match token.kind {
+                Kind::Piece => self.piece(token.range.clone()),
+                Kind::Sign(b'(') if opening == "def" && self.brackets.is_empty() && before.len() < 4 => {
+                    self.brackets.push(Holds::Parameters);
+                }
+                Kind::Sign(b'(') if opening != "class" && before.last().is_some_and(may_be_called) => {
+                    self.brackets.push(Holds::Arguments);
+                }
+                Kind::Sign(b'(' | b'[' | b'{') => self.brackets.push(Holds::Other),
+                Kind::Sign(b')' | b']' | b'}') => _ = self.brackets.pop(),
+                // The commas that follow may be their own.
+                Kind::Keyword if matches!(word_at(at), "for" | "lambda") => {
+                    self.brackets.last_mut().into_iter().for_each(|holds| *holds = Holds::Other);
+                }
+                _ => {}
+            }
+            at += 1;
         }
     }
-    cuts.extend(prose(text).into_iter().filter_map(|prose| match text.as_bytes()[prose.range.start] {
-        b'#' => (!keeps_comments).then_some((prose.range, "#")),
-        _ => Some((inside_of(text.as_bytes(), prose.range)?, "x")),
-    }));
-    cuts.sort_by_key(|(range, _)| range.start);
-    cuts.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end);
-    cuts
-}
 
-fn is_plain_import(statement: &str) -> bool {
-    (statement.starts_with("import ") || (statement.starts_with("from ") && statement.contains(" import ")))
-        && statement.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.,() \n".contains(&byte))
-        && statement.contains('(') == statement.ends_with(')')
-}
-
-/// As in `: Optional[List[str]]`.
-fn generic_type_after(text: &str, sign: usize) -> Option<Range<usize>> {
-    let start = sign + ": ".len();
-    let rest = text.as_bytes().get(start..).filter(|rest| rest.first().is_some_and(u8::is_ascii_uppercase))?;
-    let mut depth = 0;
-    for (at, &byte) in rest.iter().enumerate().take(MAX_TYPE_BYTES) {
-        match byte {
-            b'[' => depth += 1,
-            b']' if depth == 1 => return Some(start..start + at + 1),
-            b']' | b',' | b' ' | b'\n' | b'|' if depth > 0 => depth -= usize::from(byte == b']'),
-            _ if byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.') => {}
-            _ => break,
-        }
+    /// The tokens from here on that a name can stand in for: a type, a row of items or an operand.
+    fn as_one_name<'t>(&self, before: &[Token], rest: &'t [Token], opening: &str) -> Option<&'t [Token]> {
+        let holds = self.brackets.last().copied();
+        let several = match (before.last().map(|last| last.kind), holds) {
+            (Some(Kind::Sign(b':')), Some(Holds::Parameters)) => type_at(rest),
+            (Some(Kind::Sign(b':')), None) if before.len() == 2 && before[0].kind == Kind::Name => type_at(rest),
+            (Some(Kind::Sign(b'>')), None) if opening == "def" && before[before.len() - 2].kind == Kind::Sign(b'-') => {
+                type_at(rest)
+            }
+            (Some(Kind::Sign(b'(' | b',')), Some(Holds::Arguments | Holds::Parameters)) => {
+                let last =
+                    row(rest, holds == Some(Holds::Parameters)).take_while(|_| self.detail != Detail::Full).last();
+                last.map(|(_, after)| &rest[..rest.len() - after.len()])
+            }
+            _ => None,
+        };
+        several.or(matches!(rest[0].kind, Kind::Name | Kind::Text).then(|| &rest[..1]))
     }
-    None
+
+    /// Shortens a string's text before its first brace and after its last.
+    fn piece(&mut self, string: Range<usize>) {
+        let (bytes, Range { start, end }) = (self.text.as_bytes(), inside(self.text, string));
+        let first = memchr::memchr2(b'{', b'}', &bytes[start..end]).map_or(end, |at| start + at);
+        let last = memchr::memrchr2(b'{', b'}', &bytes[start..end]).map_or(end, |at| start + at + 1);
+        // As in `\N{BULLET}`, a brace may be part of an escape.
+        let may_go = |range: &Range<usize>| range.len() > 2 && !bytes[range.end - 2..range.end].contains(&b'\\');
+        self.cuts.extend([start..first, last..end].into_iter().filter(may_go).map(|range| (range, NAME)));
+    }
 }
 
-/// What lies between the quotes, if the stretch is a whole string.
-fn inside_of(bytes: &[u8], string: Range<usize>) -> Option<Range<usize>> {
-    let written = &bytes[string.clone()];
-    let quotes = if written.starts_with(&[*written.first()?; 3]) { 3 } else { 1 };
-    let inside = written.get(quotes..)?.strip_suffix(&written[..quotes])?;
-    let is_whole = written[0] != b'}' && !matches!(bytes.get(string.end), None | Some(b'{' | b'}'));
-    (is_whole && !inside.is_empty() && !inside.ends_with(b"\\")).then(|| string.start + quotes..string.end - quotes)
+fn may_be_called(token: &Token) -> bool {
+    matches!(token.kind, Kind::Name | Kind::Sign(b')' | b']'))
 }

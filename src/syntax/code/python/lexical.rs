@@ -45,7 +45,7 @@ pub fn prose(text: &str) -> Vec<Prose> {
 
 /// A placeholder may hold the string's own quote. The string then seems to end early, and all is code
 /// up to the end of the line on which the placeholder closes.
-fn past_open_placeholder(bytes: &[u8], string: Range<usize>) -> usize {
+pub fn past_open_placeholder(bytes: &[u8], string: Range<usize>) -> usize {
     let (mut depth, mut at) = (0usize, string.start);
     while let Some(&byte) = bytes.get(at) {
         match byte {
@@ -116,7 +116,7 @@ fn end_of_statement(bytes: &[u8], mut at: usize) -> usize {
     bytes.len()
 }
 
-fn end_of_string(bytes: &[u8], mut at: usize, quote: u8) -> usize {
+pub fn end_of_string(bytes: &[u8], mut at: usize, quote: u8) -> usize {
     let is_triple = bytes[at..].starts_with(&[quote; 2]);
     let ends_early = if is_triple { quote } else { b'\n' };
     at += if is_triple { 2 } else { 0 };

@@ -2,16 +2,20 @@
 
 mod cuts;
 mod imports;
+mod items;
 mod lexical;
+mod operands;
 mod outline;
+mod tokens;
 mod writes;
 
 use tree_sitter::Node;
 
 use super::lower::{Lower, Methods};
-use super::strings::{Backslashes, Quoting};
 use super::tree::{Fields, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
+use items::Item;
+use operands::items_of;
 
 pub use cuts::cuts;
 pub use lexical::prose;
@@ -23,7 +27,7 @@ const METHODS: Methods =
 
 pub fn lower(l: &mut Lower, node: Node) -> Id {
     match node.kind() {
-        "identifier" => l.identifier(node),
+        "identifier" => operands::operand(l, l.range(node)),
         "attribute" => l.member(node, "object", "attribute"),
         "call" => call(l, node),
         "string" => string(l, node),
@@ -126,12 +130,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
 fn string(l: &mut Lower, node: Node) -> Id {
     let pieces = children(node);
     let [start, inner @ .., end] = &pieces[..] else { return Id::NOTHING };
-    let prefix = l.source(*start);
-    let quoting = Quoting {
-        backslashes: if prefix.contains(['r', 'R']) { Backslashes::Plain } else { Backslashes::EscapeOrKeep },
-        doubled: if prefix.contains(['f', 'F', 't', 'T']) { "{}" } else { "" },
-        margin: 0,
-    };
+    let quoting = operands::quoting(l.source(*start));
     let holes = inner.iter().filter(|piece| piece.kind() == "interpolation");
     let holes = holes.map(|&hole| (l.range(hole), l.part(hole, "expression"))).collect();
     l.string(node, l.range(*start).end..l.range(*end).start, holes, quoting)
@@ -139,18 +138,22 @@ fn string(l: &mut Lower, node: Node) -> Id {
 
 /// The entries of a dictionary or the arguments of a call.
 fn entries(l: &mut Lower, node: Node) -> Vec<Entry> {
-    let entry = |child: Node| match (child.kind(), child.field("name")) {
-        ("pair", _) => {
-            let (key, value) = (l.part(child, "key"), l.part(child, "value"));
-            l.entry(key, value)
+    let mut entries = Vec::new();
+    for child in children(node) {
+        match child.kind() {
+            "pair" => {
+                let (key, value) = (l.part(child, "key"), l.part(child, "value"));
+                entries.push(l.entry(key, value));
+            }
+            "keyword_argument" => {
+                let value = l.part(child, "value");
+                entries.push(child.field("name").map_or(Entry::positional(value), |name| l.keyed(name, value)));
+            }
+            "identifier" => entries.extend(items_of(l, child).into_iter().map(|item| operands::argument(l, item))),
+            _ => entries.push(Entry::positional(l.lower(child))),
         }
-        ("keyword_argument", Some(name)) => {
-            let value = l.part(child, "value");
-            l.keyed(name, value)
-        }
-        _ => Entry::positional(l.lower(child)),
-    };
-    children(node).into_iter().map(entry).collect()
+    }
+    entries
 }
 
 fn call(l: &mut Lower, node: Node) -> Id {
@@ -245,7 +248,7 @@ fn branch(l: &mut Lower, node: Node, rest: &[Node]) -> Id {
 fn assignment(l: &mut Lower, node: Node) -> Id {
     let value = l.with_members(false, |l| l.optional(node, "right"));
     match node.field("left") {
-        Some(name) if l.in_class_body && name.kind() == "identifier" => {
+        Some(name) if l.in_class_body && is_name(l, name) => {
             let declared_type = l.type_of(node, "type");
             let span = l.span(name);
             let field = Field { name: l.source(name).into(), value, declared_type, ..Field::default() };
@@ -257,10 +260,14 @@ fn assignment(l: &mut Lower, node: Node) -> Id {
     value.unwrap_or_default()
 }
 
+fn is_name(l: &Lower, node: Node) -> bool {
+    node.kind() == "identifier" && !l.source(node).contains('.')
+}
+
 fn bind(l: &mut Lower, target: Option<Node>, value: Id) {
     let Some(target) = target else { return };
     match target.kind() {
-        "identifier" if !l.is_declared(l.source(target)) => l.declare_as(target, value),
+        _ if is_name(l, target) && !l.is_declared(l.source(target)) => l.declare_as(target, value),
         "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" => {
             for (position, inner) in children(target).into_iter().enumerate() {
                 let span = l.span(inner);
@@ -290,19 +297,12 @@ fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
     l.function().annotations = decorators;
     l.function().result_type = l.type_of(node, "return_type");
     l.with_members(false, |l| {
-        for (position, written) in children_of(node, "parameters").into_iter().enumerate() {
-            if position == 0 && kind != FunctionKind::Free {
-                let this = l.emit(Expr::This, written);
-                l.declare_as(child_of_kind(written, "identifier").unwrap_or(written), this);
-            } else if !written.kind().ends_with("separator") {
-                parameter(l, written);
-            }
-        }
+        parameters(l, node, kind != FunctionKind::Free);
         if node.kind() == "lambda" {
             let value = l.part(node, "body");
             l.add_result(value);
         } else {
-            let (_, statements) = docstring_and_rest(node);
+            let (_, statements) = docstring_and_rest(l, node);
             l.each(statements);
         }
     });
@@ -313,23 +313,48 @@ fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
     function
 }
 
-fn parameter(l: &mut Lower, node: Node) {
-    let written = l.source(node);
+fn parameters(l: &mut Lower, function: Node, mut takes_object: bool) {
+    for node in children_of(function, "parameters") {
+        let (is_row, default) = (node.kind() == "identifier", node.field("value"));
+        let items = if is_row {
+            items_of(l, node)
+        } else {
+            let head = l.range(child_of_kind(node, "identifier").unwrap_or(node));
+            vec![Item { range: l.range(node), head, annotation: node.field("type").map(|it| l.range(it)), value: None }]
+        };
+        for item in items {
+            if std::mem::take(&mut takes_object) {
+                let (whole, span, name) = (l.span_of(item.range), l.span_of(item.head.clone()), &l.code[item.head]);
+                let this = l.add(Expr::This, whole);
+                l.declare(name, this, span);
+            } else if !node.kind().ends_with("separator") {
+                let default = default.map(|it| l.lower(it)).or_else(|| Some(operands::operand(l, item.value.clone()?)));
+                parameter(l, item, default);
+            }
+        }
+    }
+}
+
+fn parameter(l: &mut Lower, item: Item, default: Option<Id>) {
+    let written = &l.code[item.range.clone()];
     let kind = match written.as_bytes() {
         [b'*', b'*', ..] => ParameterKind::RestKeywords,
         [b'*', ..] => ParameterKind::RestPositional,
         _ => ParameterKind::Single,
     };
     let name = written.trim_start_matches('*').split([':', '=']).next().unwrap_or_default().trim().into();
-    let (default, declared_type, span) = (l.optional(node, "value"), l.type_of(node, "type"), l.span(node));
+    let (declared_type, span) = (item.annotation.map(|range| l.code[range].into()), l.span_of(item.range));
     l.parameter(Parameter { name, declared_type, default, kind, ..Parameter::default() }, span);
 }
 
-fn docstring_and_rest(definition: Node) -> (Option<Node>, Vec<Node>) {
+fn docstring_and_rest<'t>(l: &Lower, definition: Node<'t>) -> (Option<Node<'t>>, Vec<Node<'t>>) {
     let mut statements = children_of(definition, "body");
+    let is_string = |node: Node| match node.kind() {
+        "identifier" => operands::is_string(l.source(node)),
+        kind => kind.ends_with("string"),
+    };
     let is_docstring = |first: &Node| {
-        first.kind() == "expression_statement"
-            && matches!(children(*first)[..], [only] if only.kind().ends_with("string"))
+        first.kind() == "expression_statement" && matches!(children(*first)[..], [only] if is_string(only))
     };
     (statements.first().is_some_and(is_docstring).then(|| statements.remove(0)), statements)
 }
@@ -342,7 +367,7 @@ fn class(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
     l.class().is_enum = l.source_of(node, "superclasses").contains("Enum");
     l.class().bases = bases;
     l.class().annotations = decorators;
-    let (docstring, statements) = docstring_and_rest(node);
+    let (docstring, statements) = docstring_and_rest(l, node);
     l.class().doc = docstring.map(|docstring| l.lower(docstring));
     l.with_members(true, |l| l.each(statements));
     let span = l.span(node);

@@ -1,0 +1,126 @@
+//! Python's tokens, as far as it takes to tell what the parser need not see.
+
+use std::ops::Range;
+
+use super::lexical::{end_of_string, past_open_placeholder};
+use crate::source::words::is_word_byte;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// With the names that dots join to it.
+    Name,
+    Number,
+    /// A string with no placeholders and no other string beside it.
+    Text,
+    /// Any other string.
+    Piece,
+    Keyword,
+    Comment,
+    Sign(u8),
+}
+
+#[derive(Clone)]
+pub struct Token {
+    pub kind: Kind,
+    pub range: Range<usize>,
+    /// It begins a statement on a line of its own.
+    pub is_first: bool,
+}
+
+/// `None` if a bracket or a string is left open, or if only a parser can tell where a string ends.
+pub fn tokens(text: &str, keeps_comments: bool) -> Option<Vec<Token>> {
+    let (bytes, mut tokens) = (text.as_bytes(), Vec::with_capacity(text.len() / 6));
+    let (mut at, mut depth, mut is_first, mut last_string) = (0, 0usize, true, None::<usize>);
+    while let Some(&byte) = bytes.get(at) {
+        let (mut kind, end) = match byte {
+            b' ' | b'\t' | b'\n' => {
+                is_first |= byte == b'\n' && depth == 0;
+                at += 1 + bytes[at + 1..].iter().take_while(|&&byte| byte == b' ').count();
+                continue;
+            }
+            b'\\' if bytes.get(at + 1) == Some(&b'\n') => {
+                at += 2;
+                continue;
+            }
+            b'#' => {
+                let end = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length);
+                tokens.extend(keeps_comments.then_some(Token { kind: Kind::Comment, range: at..end, is_first }));
+                at = end;
+                continue;
+            }
+            b'"' | b'\'' => string(bytes, at..at)?,
+            b'0'..=b'9' => (Kind::Number, end_of(bytes, at, |byte| is_word_byte(byte) || byte == b'.')),
+            _ if is_word_byte(byte) => word(bytes, at)?,
+            b'`' | b'\x0C' => return None,
+            _ => (Kind::Sign(byte), at + 1),
+        };
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        let is_string = matches!(kind, Kind::Text | Kind::Piece);
+        if let Some(last) = last_string.filter(|_| is_string && !is_first) {
+            (tokens[last].kind, kind) = (Kind::Piece, Kind::Piece);
+        }
+        last_string = is_string.then_some(tokens.len());
+        tokens.push(Token { kind, range: at..end, is_first });
+        (at, is_first) = (end, false);
+    }
+    (depth == 0).then_some(tokens)
+}
+
+fn end_of(bytes: &[u8], start: usize, is_inside: impl Fn(u8) -> bool) -> usize {
+    start + bytes[start..].iter().take_while(|&&byte| is_inside(byte)).count()
+}
+
+fn word(bytes: &[u8], start: usize) -> Option<(Kind, usize)> {
+    let mut end = end_of(bytes, start, is_word_byte);
+    if matches!(bytes.get(end), Some(b'"' | b'\'')) {
+        return string(bytes, start..end);
+    }
+    if is_keyword(&bytes[start..end], &bytes[end..]) {
+        return Some((Kind::Keyword, end));
+    }
+    while matches!(bytes[end..], [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) {
+        end = end_of(bytes, end + 1, is_word_byte);
+    }
+    // Past ASCII, only the grammar knows a letter from a space or a sign.
+    Some((if bytes[start..end].is_ascii() { Kind::Name } else { Kind::Keyword }, end))
+}
+
+fn is_keyword(word: &[u8], after: &[u8]) -> bool {
+    match word {
+        b"and" | b"as" | b"assert" | b"async" | b"await" | b"break" | b"class" | b"continue" | b"def" | b"del" => true,
+        b"elif" | b"else" | b"except" | b"finally" | b"for" | b"from" | b"global" | b"if" | b"import" | b"in" => true,
+        b"is" | b"lambda" | b"nonlocal" | b"not" | b"or" | b"pass" | b"raise" | b"return" | b"try" | b"while" => true,
+        b"with" | b"yield" => true,
+        b"case" | b"exec" | b"match" | b"print" | b"type" => {
+            !matches!(after.trim_ascii_start(), [] | [b'=' | b':' | b',' | b'.' | b')', ..])
+        }
+        _ => false,
+    }
+}
+
+fn string(bytes: &[u8], prefix: Range<usize>) -> Option<(Kind, usize)> {
+    let (open, letters) = (prefix.end, &bytes[prefix]);
+    let end = end_of_string(bytes, open + 1, bytes[open]);
+    let quotes = &bytes[open..open + quotes_at(&bytes[open..])];
+    let is_plain = letters.iter().all(|letter| b"rbuRBU".contains(letter));
+    let is_whole = bytes[open + quotes.len()..end].ends_with(quotes)
+        && !bytes.get(end).is_some_and(|&byte| is_word_byte(byte))
+        && letters.iter().all(|letter| b"rbufRBUF".contains(letter))
+        && (is_plain || past_open_placeholder(bytes, open..end) == end);
+    is_whole.then_some((if is_plain { Kind::Text } else { Kind::Piece }, end))
+}
+
+fn quotes_at(string: &[u8]) -> usize {
+    if string.first().is_some_and(|&quote| string.starts_with(&[quote; 3])) { 3 } else { 1 }
+}
+
+/// What lies between the quotes of a string.
+pub fn inside(text: &str, string: Range<usize>) -> Range<usize> {
+    let open = end_of(text.as_bytes(), string.start, is_word_byte);
+    let quotes = quotes_at(&text.as_bytes()[open..string.end]);
+    open + quotes..(string.end - quotes).max(open + quotes)
+}
