@@ -57,6 +57,7 @@ pub struct Project<'a> {
     fitting: Cache<String, Vec<FileId>>,
     shared: Cache<(&'a str, &'a str), Vec<Node<'a>>>,
     stores: Cache<((FileId, &'a str), Name), Vec<Node<'a>>>,
+    assignments: Cache<(FileId, Name), Vec<Node<'a>>>,
     pub(super) callers: Cache<NodeKey, Vec<Node<'a>>>,
     pub(super) constructions: Cache<(FileId, &'a str), Vec<Node<'a>>>,
     pub(super) subclasses: Cache<(FileId, &'a str, &'a str), Vec<Class<'a>>>,
@@ -82,6 +83,7 @@ impl<'a> Project<'a> {
             fitting: Cache::default(),
             shared: Cache::default(),
             stores: Cache::default(),
+            assignments: Cache::default(),
             callers: Cache::default(),
             constructions: Cache::default(),
             subclasses: Cache::default(),
@@ -163,10 +165,12 @@ impl<'a> Project<'a> {
         if matches!(top.unit[value], Expr::Nothing | Expr::Text(_) | Expr::Record { .. })
             && name.contains(char::is_lowercase)
         {
-            for code in top.siblings_writing(name, false) {
+            let stores_in = |code: Code<'a>| {
                 let stores = code.unit.stores.iter().filter(|store| store.base.is_none() && *store.name == *name);
-                values.extend(stores.map(|store| code.node(store.value)));
-            }
+                stores.map(move |store| code.node(store.value))
+            };
+            let find = || top.siblings_writing(name, false).flat_map(stores_in).collect();
+            values.extend(self.assignments.get((file, name.into()), find).iter());
         }
         values
     }

@@ -211,7 +211,9 @@ impl Builder {
     fn path_key(&self, id: Id) -> Option<String> {
         let mut names = Vec::new();
         let mut at = id;
-        while let Expr::Field { base, name } = &self.unit[at] {
+        while let Expr::Field { base, name } = &self.unit[at]
+            && names.len() < MAX_NODES_READ
+        {
             names.push(&**name);
             at = *base;
         }

@@ -14,6 +14,23 @@ pub const MAX_NESTING: usize = 500;
 
 pub type Lowering = fn(&mut Lower, Node) -> Id;
 
+/// Where something is written: a node of the tree, or a span of the file.
+pub trait Place: Copy {
+    fn range_in(self, l: &Lower) -> Range<usize>;
+}
+
+impl Place for Node<'_> {
+    fn range_in(self, l: &Lower) -> Range<usize> {
+        l.offsets[self.start_byte()] as usize..l.offsets[self.end_byte()] as usize
+    }
+}
+
+impl Place for Span {
+    fn range_in(self, l: &Lower) -> Range<usize> {
+        self.start as usize - l.offset..self.end as usize - l.offset
+    }
+}
+
 pub struct Lower<'a> {
     builder: &'a mut Builder,
     pub code: &'a str,
@@ -69,9 +86,9 @@ impl<'a> Lower<'a> {
         result
     }
 
-    /// Where a node is in `code`.
-    pub fn range(&self, node: Node) -> Range<usize> {
-        self.offsets[node.start_byte()] as usize..self.offsets[node.end_byte()] as usize
+    /// Where something is in `code`.
+    pub fn range(&self, place: impl Place) -> Range<usize> {
+        place.range_in(self)
     }
 
     /// The same, short of one character at each end.
@@ -79,16 +96,13 @@ impl<'a> Lower<'a> {
         self.range(node).start + 1..self.range(node).end.saturating_sub(1)
     }
 
-    pub fn span(&self, node: Node) -> Span {
-        self.span_of(self.range(node))
-    }
-
-    pub fn span_of(&self, Range { start, end }: Range<usize>) -> Span {
+    pub fn span(&self, place: impl Place) -> Span {
+        let Range { start, end } = self.range(place);
         (start + self.offset..end + self.offset).into()
     }
 
-    pub fn source(&self, node: Node) -> &'a str {
-        self.code.get(self.range(node)).unwrap_or_default()
+    pub fn source(&self, place: impl Place) -> &'a str {
+        self.code.get(self.range(place)).unwrap_or_default()
     }
 
     pub fn source_of(&self, node: Node, field: FieldName) -> &'a str {
@@ -120,8 +134,8 @@ impl<'a> Lower<'a> {
         children(node).first().map(|&child| self.lower(child)).unwrap_or_default()
     }
 
-    pub fn emit(&mut self, expr: Expr, node: Node) -> Id {
-        let span = self.span(node);
+    pub fn emit(&mut self, expr: Expr, place: impl Place) -> Id {
+        let span = self.span(place);
         self.add(expr, span)
     }
 
@@ -138,32 +152,28 @@ impl<'a> Lower<'a> {
 
     /// A name, and the fields that follow it after dots. The parser may have been shown them as one name.
     /// `this` is the language's keyword for a method's own object.
-    pub fn dotted_name(&mut self, range: Range<usize>, this: Option<&str>) -> Id {
-        let written = self.code.get(range.clone()).unwrap_or_default();
+    pub fn dotted_name(&mut self, span: Span, this: Option<&str>) -> Id {
+        let written = self.source(span);
         let first = &written[..written.bytes().position(|byte| byte == b'.').unwrap_or(written.len())];
-        let span = self.span_of(range.start..range.start + first.len());
-        let base = if Some(first) == this { self.add(Expr::This, span) } else { self.variable(first, span) };
-        if first == written { base } else { self.fields(base, range.start, range.start + first.len() + 1..range.end) }
+        let own = Span { start: span.start, end: span.start + first.len() as u32 };
+        let base = if Some(first) == this { self.add(Expr::This, own) } else { self.variable(first, own) };
+        if first.len() == written.len() { base } else { self.fields(base, span, Span { start: own.end + 1, ..span }) }
     }
 
-    /// The fields with these dotted `names`, of a base whose code begins at `start`.
-    fn fields(&mut self, base: Id, start: usize, names: Range<usize>) -> Id {
-        let (code, mut at) = (self.code, names.start);
-        code.get(names).unwrap_or_default().as_bytes().split(|&byte| byte == b'.').fold(base, |base, name| {
-            let end = at + name.len();
-            let (name, span) = (&code[std::mem::replace(&mut at, end + 1)..end], self.span_of(start..end));
-            self.field(base, name, span)
+    /// The fields of `base` with these dotted `names`, which end the `whole` expression.
+    pub fn fields(&mut self, base: Id, whole: Span, names: Span) -> Id {
+        let mut start = names.start;
+        self.source(names).as_bytes().split(|&byte| byte == b'.').fold(base, |base, name| {
+            let end = start + name.len() as u32;
+            let name = self.source(Span { start: std::mem::replace(&mut start, end + 1), end });
+            self.field(base, name, Span { start: whole.start, end })
         })
     }
 
-    pub fn number(&mut self, node: Node) -> Id {
-        self.number_at(self.range(node))
-    }
-
-    pub fn number_at(&mut self, range: Range<usize>) -> Id {
-        let (digits, span) = (self.code.get(range.clone()).unwrap_or_default().replace('_', ""), self.span_of(range));
+    pub fn number(&mut self, place: impl Place) -> Id {
+        let digits = self.source(place).replace('_', "");
         let value = digits.trim_end_matches(|c: char| c.is_ascii_alphabetic()).parse();
-        self.add(value.map_or(Expr::Unknown(Vec::new()), Expr::Number), span)
+        self.emit(value.map_or(Expr::Unknown(Vec::new()), Expr::Number), place)
     }
 
     /// A sign, a logical negation, or an operator that leaves the value as it is.
@@ -188,8 +198,8 @@ impl<'a> Lower<'a> {
     }
 
     pub fn member(&mut self, node: Node, base: FieldName, name: FieldName) -> Id {
-        let (base, whole) = (self.part(node, base), self.range(node));
-        self.fields(base, whole.start, node.field(name).map_or(whole.end..whole.end, |name| self.range(name)))
+        let (base, whole) = (self.part(node, base), self.span(node));
+        self.fields(base, whole, node.field(name).map_or(Span { start: whole.end, ..whole }, |name| self.span(name)))
     }
 
     pub fn subscript(&mut self, node: Node, base: FieldName, key: FieldName) -> Id {
@@ -197,7 +207,7 @@ impl<'a> Lower<'a> {
         self.index(base, key, span)
     }
 
-    pub fn keyed(&self, key: Node, value: Id) -> Entry {
+    pub fn keyed(&self, key: impl Place, value: Id) -> Entry {
         Entry::keyed(self.source(key), self.span(key), value)
     }
 
@@ -207,8 +217,8 @@ impl<'a> Lower<'a> {
 
     /// A call. The language names its methods that grow their receiver, and those that test
     /// whether it holds their argument.
-    pub fn invoke(&mut self, node: Node, callee: Id, args: Vec<Entry>, methods: &Methods) -> Id {
-        let span = self.span(node);
+    pub fn invoke(&mut self, place: impl Place, callee: Id, args: Vec<Entry>, methods: &Methods) -> Id {
+        let span = self.span(place);
         if let (Expr::Field { base, name }, Some(last)) = (&self.unit[callee], args.last()) {
             let (base, name, item) = (*base, &**name, last.value);
             let (pushes, extends) = (methods.push.contains(&name), methods.extend.contains(&name));
@@ -312,21 +322,12 @@ impl<'a> Lower<'a> {
     /// A string literal whose text lies in `content`, broken by the already lowered `holes`.
     pub fn string(
         &mut self,
-        node: Node,
+        place: impl Place,
         content: Range<usize>,
         holes: Vec<(Range<usize>, Id)>,
         quoting: Quoting,
     ) -> Id {
-        self.string_at(self.span(node), content, holes, quoting)
-    }
-
-    pub fn string_at(
-        &mut self,
-        span: Span,
-        content: Range<usize>,
-        holes: Vec<(Range<usize>, Id)>,
-        quoting: Quoting,
-    ) -> Id {
+        let span = self.span(place);
         let mut pieces = Vec::new();
         let mut start = content.start;
         let has_holes = !holes.is_empty();
@@ -364,7 +365,7 @@ impl<'a> Lower<'a> {
         value
     }
 
-    pub fn declare_as(&mut self, name: Node, value: Id) {
+    pub fn declare_as(&mut self, name: impl Place, value: Id) {
         let (span, name) = (self.span(name), self.source(name));
         self.declare(name, value, span);
     }

@@ -15,7 +15,7 @@ const METHODS: Methods =
 
 pub fn lower(l: &mut Lower, node: Node) -> Id {
     match node.kind() {
-        "identifier" | "shorthand_property_identifier" => l.dotted_name(l.range(node), Some("this")),
+        "identifier" | "shorthand_property_identifier" => l.dotted_name(l.span(node), Some("this")),
         "member_expression" => l.member(node, "object", "property"),
         "call_expression" => call(l, node),
         "new_expression" => {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::super::abridge::{Cut, Detail, MAX_INDENTS, NAME, width_of};
-use super::items::{range_of, row, type_at};
-use super::tokens::{Kind, Token, inside, tokens};
+use super::plain::{self, Reader, type_at};
+use super::tokens::{Kind, Token, inside, span_of, tokens};
 
 static LINE_BREAK_AND_INDENT: [u8; MAX_INDENTS] = {
     let mut bytes = [b' '; MAX_INDENTS];
@@ -29,52 +29,61 @@ struct Cutter<'t> {
 
 /// In order. `None` if the code is too unusual or too broken to leave anything out.
 pub fn cuts(text: &str, detail: Detail) -> Option<Vec<Cut>> {
-    let tokens = tokens(text, detail == Detail::Full)?;
+    let tokens = tokens(text, 0, detail == Detail::Full)?;
     let mut cutter = Cutter { text, detail, cuts: Vec::with_capacity(tokens.len()), brackets: Vec::new() };
-    let (mut widths, mut end, mut import_at) = (vec![0], 0, None);
+    let (mut widths, mut end, mut last) = (vec![0], 0, None);
     for statement in tokens.chunk_by(|_, next| !next.is_first) {
-        let range = range_of(statement);
+        let range = span_of(statement).range();
         let gap = std::mem::replace(&mut end, range.end)..range.start;
         if detail == Detail::Full {
             cutter.statement(statement);
             continue;
         }
         // Only the order of the widths matters.
-        let width = width_of(&text[text[..range.start].rfind('\n').map_or(0, |at| at + 1)..]);
+        let width = width_of(
+            &text[text.as_bytes()[..range.start].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1)..],
+        );
         widths.truncate(widths.partition_point(|&outer| outer < width));
         widths.push(width);
-        let is_import = matches!(&text[statement[0].range.clone()], "import" | "from")
-            && statement.iter().all(|token| token.kind != Kind::Sign(b';'));
-        if std::mem::replace(&mut import_at, is_import.then_some(width)) == Some(width) && is_import {
+        let stand_in = stand_in_for(text, statement);
+        // One stand-in does for all the statements of its kind that follow one another.
+        if std::mem::replace(&mut last, Some((width, stand_in))) == Some((width, stand_in)) && stand_in.is_some() {
             cutter.cuts.last_mut()?.0.end = range.end;
             continue;
         }
         cutter.cuts.push((gap, LINE_BREAK_AND_INDENT.get(..widths.len())?));
-        if is_import { cutter.cuts.push((range, b"import x")) } else { cutter.statement(statement) }
+        match stand_in {
+            Some(stand_in) => cutter.cuts.push((range, stand_in)),
+            None => cutter.statement(statement),
+        }
     }
     cutter.cuts.extend((detail != Detail::Full).then_some((end..text.len(), &b"\n"[..])));
     Some(cutter.cuts)
 }
 
+fn stand_in_for(text: &str, statement: &[Token]) -> Option<&'static [u8]> {
+    let is_import = matches!(&text[statement[0].span.range()], "import" | "from")
+        && statement.iter().all(|token| token.kind != Kind::Sign(b';'));
+    if is_import { Some(b"import x") } else { plain::is_statement(statement).then_some(NAME) }
+}
+
 impl Cutter<'_> {
     fn statement(&mut self, tokens: &[Token]) {
         let text = self.text;
-        let word_at = |at: usize| tokens.get(at).map_or("", |token| &text[token.range.clone()]);
+        let word_at = |at: usize| tokens.get(at).map_or("", |token| &text[token.span.range()]);
         let opening = word_at(usize::from(word_at(0) == "async"));
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             let before = &tokens[..at];
-            if let Some(last) = before.last().filter(|last| token.range.start > last.range.end + 1) {
-                self.cuts
-                    .extend((self.detail != Detail::Full).then_some((last.range.end..token.range.start, &b" "[..])));
-            }
+            let gap = before.last().map_or(0..0, |last| last.span.end as usize..token.span.start as usize);
+            self.cuts.extend((gap.len() > 1 && self.detail != Detail::Full).then_some((gap, &b" "[..])));
             if let Some(taken) = self.as_one_name(before, &tokens[at..], opening) {
-                self.cuts.push((range_of(taken), NAME));
+                self.cuts.push((span_of(taken).range(), NAME));
                 at += taken.len();
                 continue;
             }
             match token.kind {
-                Kind::Piece => self.piece(token.range.clone()),
+                Kind::Piece => self.piece(token.span.range()),
                 Kind::Sign(b'(') if opening == "def" && self.brackets.is_empty() && before.len() < 4 => {
                     self.brackets.push(Holds::Parameters);
                 }
@@ -102,14 +111,18 @@ impl Cutter<'_> {
             (Some(Kind::Sign(b'>')), None) if opening == "def" && before[before.len() - 2].kind == Kind::Sign(b'-') => {
                 type_at(rest)
             }
-            (Some(Kind::Sign(b'(' | b',')), Some(Holds::Arguments | Holds::Parameters)) => {
-                let last =
-                    row(rest, holds == Some(Holds::Parameters)).take_while(|_| self.detail != Detail::Full).last();
-                last.map(|(_, after)| &rest[..rest.len() - after.len()])
-            }
+            _ if self.detail == Detail::Full => None,
+            (Some(Kind::Sign(b'(' | b',')), Some(Holds::Arguments)) => Some(Reader::ARGUMENTS.row(rest)),
+            (Some(Kind::Sign(b'(' | b',')), Some(Holds::Parameters)) => Some(Reader::DECLARATIONS.row(rest)),
             _ => None,
         };
-        several.or(matches!(rest[0].kind, Kind::Name | Kind::Text).then(|| &rest[..1]))
+        let last = before.last().map_or("", |last| &self.text[last.span.range()]);
+        let stands_alone = self.detail == Detail::Full || opening == "class" || matches!(last, "." | "def");
+        several.filter(|tokens| !tokens.is_empty()).or_else(|| match rest[0].kind {
+            Kind::Name | Kind::Text if stands_alone => Some(&rest[..1]),
+            Kind::Name | Kind::Text => Reader::ARGUMENTS.operand(rest),
+            _ => None,
+        })
     }
 
     /// Shortens a string's text before its first brace and after its last.

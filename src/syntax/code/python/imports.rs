@@ -9,11 +9,11 @@ use crate::source::Span;
 
 /// One node may stand for several statements.
 pub fn lower(l: &mut Lower, node: Node) -> Id {
-    let (text, offset) = (l.source(node), l.range(node).start);
+    let (text, offset) = (l.source(node), l.span(node).start as usize);
     let mut lines = LogicalLines::of(text);
     while let Some((start, indent)) = lines.next() {
         let written = text[start + indent..lines.at].trim_end();
-        statement(l, written, l.span_of(offset + start + indent..offset + start + indent + written.len()));
+        statement(l, written, (offset + start + indent..offset + start + indent + written.len()).into());
     }
     Id::NOTHING
 }

@@ -2,20 +2,22 @@
 
 mod cuts;
 mod imports;
-mod items;
 mod lexical;
-mod operands;
 mod outline;
+mod plain;
 mod tokens;
 mod writes;
 
 use tree_sitter::Node;
 
-use super::lower::{Lower, Methods};
+use super::lower::{Lower, Methods, Place};
+use super::strings::{Backslashes, Quoting};
 use super::tree::{Fields, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
-use items::Item;
-use operands::items_of;
+use crate::source::Span;
+use crate::source::words::is_word_byte;
+use plain::Reader;
+use tokens::span_of;
 
 pub use cuts::cuts;
 pub use lexical::prose;
@@ -27,7 +29,7 @@ const METHODS: Methods =
 
 pub fn lower(l: &mut Lower, node: Node) -> Id {
     match node.kind() {
-        "identifier" => operands::operand(l, l.range(node)),
+        "identifier" => plain::lower(l, node),
         "attribute" => l.member(node, "object", "attribute"),
         "call" => call(l, node),
         "string" => string(l, node),
@@ -130,10 +132,18 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
 fn string(l: &mut Lower, node: Node) -> Id {
     let pieces = children(node);
     let [start, inner @ .., end] = &pieces[..] else { return Id::NOTHING };
-    let quoting = operands::quoting(l.source(*start));
+    let quoting = quoting(l.source(*start));
     let holes = inner.iter().filter(|piece| piece.kind() == "interpolation");
     let holes = holes.map(|&hole| (l.range(hole), l.part(hole, "expression"))).collect();
     l.string(node, l.range(*start).end..l.range(*end).start, holes, quoting)
+}
+
+fn quoting(prefix: &str) -> Quoting {
+    Quoting {
+        backslashes: if prefix.contains(['r', 'R']) { Backslashes::Plain } else { Backslashes::EscapeOrKeep },
+        doubled: if prefix.contains(['f', 'F', 't', 'T']) { "{}" } else { "" },
+        margin: 0,
+    }
 }
 
 /// The entries of a dictionary or the arguments of a call.
@@ -149,7 +159,10 @@ fn entries(l: &mut Lower, node: Node) -> Vec<Entry> {
                 let value = l.part(child, "value");
                 entries.push(child.field("name").map_or(Entry::positional(value), |name| l.keyed(name, value)));
             }
-            "identifier" => entries.extend(items_of(l, child).into_iter().map(|item| operands::argument(l, item))),
+            "identifier" if !is_name(l, child) => {
+                let tokens = plain::tokens_of(l, child);
+                entries.extend(Reader::ARGUMENTS.items(&tokens).map(|item| plain::argument(l, item)));
+            }
             _ => entries.push(Entry::positional(l.lower(child))),
         }
     }
@@ -167,19 +180,23 @@ fn call(l: &mut Lower, node: Node) -> Id {
         Some(list) if list.kind() == "argument_list" => entries(l, list),
         generator => l.positional(generator.into_iter().collect()),
     };
+    call_of(l, l.span(node), name, callee, args)
+}
+
+/// `name` is the callee as it is written.
+fn call_of(l: &mut Lower, span: Span, name: &str, callee: Id, args: Vec<Entry>) -> Id {
     if name == "dict" {
         let entries = args.into_iter().map(|arg| if arg.key.is_some() { arg } else { l.spread(arg.value) }).collect();
-        return l.emit(Expr::Record { class: None, entries }, node);
+        return l.emit(Expr::Record { class: None, entries }, span);
     }
     let handed = handed_over_at(name).and_then(|at| args.get(at..)?.split_first());
     if let Some((function, rest)) = handed.filter(|(function, _)| function.key.is_none()) {
-        let span = l.span(node);
         let call = l.call(function.value, rest.to_vec(), span);
         if !name.ends_with("partial") {
             return call;
         }
     }
-    l.invoke(node, callee, args, &METHODS)
+    l.invoke(span, callee, args, &METHODS)
 }
 
 /// The calls that may take a function and then its arguments.
@@ -187,7 +204,8 @@ pub const HANDING_CALLS: [&str; 5] = ["to_thread", "run_in_threadpool", "partial
 
 /// Where a call such as `to_thread(ask, text)` takes a function and then its arguments.
 fn handed_over_at(callee: &str) -> Option<usize> {
-    let (owner, name) = callee.rsplit_once('.').unwrap_or(("", callee));
+    let (owner, name) =
+        callee.bytes().rposition(|byte| byte == b'.').map_or(("", callee), |dot| (&callee[..dot], &callee[dot + 1..]));
     match name {
         "partial" => matches!(owner, "" | "functools").then_some(0),
         "submit" => (owner.ends_with("executor") || owner.ends_with("pool")).then_some(0),
@@ -248,26 +266,39 @@ fn branch(l: &mut Lower, node: Node, rest: &[Node]) -> Id {
 fn assignment(l: &mut Lower, node: Node) -> Id {
     let value = l.with_members(false, |l| l.optional(node, "right"));
     match node.field("left") {
-        Some(name) if l.in_class_body && is_name(l, name) => {
-            let declared_type = l.type_of(node, "type");
-            let span = l.span(name);
-            let field = Field { name: l.source(name).into(), value, declared_type, ..Field::default() };
-            l.add_field(field, span);
-        }
+        Some(name) if is_name(l, name) => assign_name(l, l.span(name), node.field("type").map(|it| l.span(it)), value),
         target if value.is_some() => bind(l, target, value.unwrap_or_default()),
         _ => {}
     }
     value.unwrap_or_default()
 }
 
-fn is_name(l: &Lower, node: Node) -> bool {
-    node.kind() == "identifier" && !l.source(node).contains('.')
+fn assign_name(l: &mut Lower, name: Span, annotation: Option<Span>, value: Option<Id>) {
+    if l.in_class_body {
+        let declared_type = annotation.map(|annotation| l.source(annotation).into());
+        let field = Field { name: l.source(name).into(), value, declared_type, ..Field::default() };
+        l.add_field(field, name);
+    } else if let Some(value) = value {
+        bind_name(l, name, value);
+    }
+}
+
+fn is_name(l: &Lower, place: impl Place) -> bool {
+    l.source(place).bytes().all(is_word_byte) && !l.source(place).starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn bind_name(l: &mut Lower, name: Span, value: Id) {
+    if !l.is_declared(l.source(name)) {
+        return l.declare_as(name, value);
+    }
+    let target = l.dotted_name(name, None);
+    l.assign(target, value);
 }
 
 fn bind(l: &mut Lower, target: Option<Node>, value: Id) {
     let Some(target) = target else { return };
     match target.kind() {
-        _ if is_name(l, target) && !l.is_declared(l.source(target)) => l.declare_as(target, value),
+        "identifier" if is_name(l, target) => bind_name(l, l.span(target), value),
         "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" => {
             for (position, inner) in children(target).into_iter().enumerate() {
                 let span = l.span(inner);
@@ -314,43 +345,46 @@ fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
 }
 
 fn parameters(l: &mut Lower, function: Node, mut takes_object: bool) {
-    for node in children_of(function, "parameters") {
-        let (is_row, default) = (node.kind() == "identifier", node.field("value"));
-        let items = if is_row {
-            items_of(l, node)
+    let mut add = |l: &mut Lower, whole: Span, name: Span, annotation: Option<Span>, default: Option<Id>| {
+        if std::mem::take(&mut takes_object) {
+            let this = l.emit(Expr::This, whole);
+            l.declare_as(name, this);
         } else {
-            let head = l.range(child_of_kind(node, "identifier").unwrap_or(node));
-            vec![Item { range: l.range(node), head, annotation: node.field("type").map(|it| l.range(it)), value: None }]
-        };
-        for item in items {
-            if std::mem::take(&mut takes_object) {
-                let (whole, span, name) = (l.span_of(item.range), l.span_of(item.head.clone()), &l.code[item.head]);
-                let this = l.add(Expr::This, whole);
-                l.declare(name, this, span);
-            } else if !node.kind().ends_with("separator") {
-                let default = default.map(|it| l.lower(it)).or_else(|| Some(operands::operand(l, item.value.clone()?)));
-                parameter(l, item, default);
+            parameter(l, whole, annotation, default);
+        }
+    };
+    for node in children_of(function, "parameters").into_iter().filter(|node| !node.kind().ends_with("separator")) {
+        if node.kind() == "identifier" && !is_name(l, node) {
+            for item in Reader::DECLARATIONS.items(&plain::tokens_of(l, node)) {
+                let default = item.value.map(|value| plain::operand(l, value));
+                add(l, span_of(item.whole), span_of(item.head), item.annotation.map(span_of), default);
             }
+        } else {
+            let (name, default) = (child_of_kind(node, "identifier").unwrap_or(node), l.optional(node, "value"));
+            add(l, l.span(node), l.span(name), node.field("type").map(|it| l.span(it)), default);
         }
     }
 }
 
-fn parameter(l: &mut Lower, item: Item, default: Option<Id>) {
-    let written = &l.code[item.range.clone()];
+fn parameter(l: &mut Lower, span: Span, annotation: Option<Span>, default: Option<Id>) {
+    let written = l.source(span);
     let kind = match written.as_bytes() {
         [b'*', b'*', ..] => ParameterKind::RestKeywords,
         [b'*', ..] => ParameterKind::RestPositional,
         _ => ParameterKind::Single,
     };
     let name = written.trim_start_matches('*').split([':', '=']).next().unwrap_or_default().trim().into();
-    let (declared_type, span) = (item.annotation.map(|range| l.code[range].into()), l.span_of(item.range));
+    let declared_type = annotation.map(|annotation| l.source(annotation).into());
     l.parameter(Parameter { name, declared_type, default, kind, ..Parameter::default() }, span);
 }
 
 fn docstring_and_rest<'t>(l: &Lower, definition: Node<'t>) -> (Option<Node<'t>>, Vec<Node<'t>>) {
     let mut statements = children_of(definition, "body");
     let is_string = |node: Node| match node.kind() {
-        "identifier" => operands::is_string(l.source(node)),
+        "identifier" => {
+            let written = l.source(node);
+            written.ends_with(['"', '\'']) && written.trim_start_matches(char::is_alphabetic).starts_with(['"', '\''])
+        }
         kind => kind.ends_with("string"),
     };
     let is_docstring = |first: &Node| {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::lexical::{end_of_string, past_open_placeholder};
+use crate::source::Span;
 use crate::source::words::is_word_byte;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,17 +20,24 @@ pub enum Kind {
     Sign(u8),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Token {
     pub kind: Kind,
-    pub range: Range<usize>,
+    pub span: Span,
     /// It begins a statement on a line of its own.
     pub is_first: bool,
 }
 
-/// `None` if a bracket or a string is left open, or if only a parser can tell where a string ends.
-pub fn tokens(text: &str, keeps_comments: bool) -> Option<Vec<Token>> {
-    let (bytes, mut tokens) = (text.as_bytes(), Vec::with_capacity(text.len() / 6));
+/// The tokens must be at least one.
+pub fn span_of(tokens: &[Token]) -> Span {
+    Span { start: tokens[0].span.start, end: tokens[tokens.len() - 1].span.end }
+}
+
+/// For a text that starts at `offset`. `None` if a bracket or a string is left open, or if only a
+/// parser can tell where a string ends.
+pub fn tokens(text: &str, offset: u32, keeps_comments: bool) -> Option<Vec<Token>> {
+    let (bytes, mut tokens) = (text.as_bytes(), Vec::with_capacity(text.len() / 6 + 4));
+    let span = |start: usize, end: usize| Span { start: offset + start as u32, end: offset + end as u32 };
     let (mut at, mut depth, mut is_first, mut last_string) = (0, 0usize, true, None::<usize>);
     while let Some(&byte) = bytes.get(at) {
         let (mut kind, end) = match byte {
@@ -44,7 +52,7 @@ pub fn tokens(text: &str, keeps_comments: bool) -> Option<Vec<Token>> {
             }
             b'#' => {
                 let end = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length);
-                tokens.extend(keeps_comments.then_some(Token { kind: Kind::Comment, range: at..end, is_first }));
+                tokens.extend(keeps_comments.then_some(Token { kind: Kind::Comment, span: span(at, end), is_first }));
                 at = end;
                 continue;
             }
@@ -64,7 +72,7 @@ pub fn tokens(text: &str, keeps_comments: bool) -> Option<Vec<Token>> {
             (tokens[last].kind, kind) = (Kind::Piece, Kind::Piece);
         }
         last_string = is_string.then_some(tokens.len());
-        tokens.push(Token { kind, range: at..end, is_first });
+        tokens.push(Token { kind, span: span(at, end), is_first });
         (at, is_first) = (end, false);
     }
     (depth == 0).then_some(tokens)
@@ -95,6 +103,9 @@ fn is_keyword(word: &[u8], after: &[u8]) -> bool {
         b"elif" | b"else" | b"except" | b"finally" | b"for" | b"from" | b"global" | b"if" | b"import" | b"in" => true,
         b"is" | b"lambda" | b"nonlocal" | b"not" | b"or" | b"pass" | b"raise" | b"return" | b"try" | b"while" => true,
         b"with" | b"yield" => true,
+        // The lowering reads this name together with what follows it.
+        b"super" => true,
+        b"exec" | b"print" | b"type" if after.starts_with(b"(") => false,
         b"case" | b"exec" | b"match" | b"print" | b"type" => {
             !matches!(after.trim_ascii_start(), [] | [b'=' | b':' | b',' | b'.' | b')', ..])
         }

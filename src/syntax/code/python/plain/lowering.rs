@@ -1,0 +1,93 @@
+//! Lowers the plain code that the parser was shown as a name.
+
+use tree_sitter::Node;
+
+use super::super::super::lower::Lower;
+use super::super::tokens::{Kind, Token, inside, span_of, tokens};
+use super::super::{assign_name, call_of, is_name, quoting};
+use super::{Item, Link, Reader};
+use crate::ir::{Entry, Expr, Id};
+use crate::source::Span;
+use crate::source::words::is_word_byte;
+
+/// An operand, or statements one after another.
+pub fn lower(l: &mut Lower, name: Node) -> Id {
+    let span = l.span(name);
+    if l.source(span).bytes().all(|byte| is_word_byte(byte) || byte == b'.') {
+        return dotted_name(l, span);
+    }
+    let tokens = tokens(l.source(span), span.start, false).unwrap_or_default();
+    let (mut rest, mut value) = (&tokens[..], Id::NOTHING);
+    while let Some(item) = Reader::DECLARATIONS.item(rest) {
+        rest = &rest[item.whole.len()..];
+        value = statement(l, item);
+    }
+    value
+}
+
+/// The tokens of a row of arguments or parameters.
+pub fn tokens_of(l: &Lower, name: Node) -> Vec<Token> {
+    let mut tokens = tokens(l.source(name), l.span(name).start, false).unwrap_or_default();
+    // The row lies inside brackets, where a line break ends nothing.
+    tokens.iter_mut().for_each(|token| token.is_first = false);
+    tokens
+}
+
+fn statement(l: &mut Lower, item: Item) -> Id {
+    if item.value.is_none() && item.annotation.is_none() {
+        return operand(l, item.head);
+    }
+    let value = l.with_members(false, |l| item.value.map(|value| operand(l, value)));
+    if is_name(l, span_of(item.head)) {
+        assign_name(l, span_of(item.head), item.annotation.map(span_of), value);
+    } else if let Some(value) = value {
+        let target = operand(l, item.head);
+        l.assign(target, value);
+    }
+    value.unwrap_or_default()
+}
+
+pub fn argument(l: &mut Lower, item: Item) -> Entry {
+    let value = operand(l, item.value.unwrap_or(item.head));
+    match item.whole[0].kind {
+        _ if item.value.is_some() => l.keyed(span_of(item.head), value),
+        Kind::Sign(_) => Entry::positional(l.emit(Expr::Spread(value), span_of(item.whole))),
+        _ => Entry::positional(value),
+    }
+}
+
+pub fn operand(l: &mut Lower, tokens: &[Token]) -> Id {
+    let (first, mut length) = (tokens[0].span, 1);
+    let mut value = match tokens[0].kind {
+        Kind::Number => l.number(first),
+        Kind::Text => {
+            let content = inside(l.code, l.range(first));
+            l.string(first, content.clone(), Vec::new(), quoting(&l.code[l.range(first).start..content.start]))
+        }
+        _ => dotted_name(l, first),
+    };
+    while let Some((link, more)) = Reader::ARGUMENTS.link(&tokens[length..]) {
+        let (before, whole) = (span_of(&tokens[..length]), span_of(&tokens[..length + more]));
+        length += more;
+        value = match link {
+            Link::Field => l.fields(value, whole, tokens[length - 1].span),
+            Link::Subscript(key) => {
+                let key = operand(l, key);
+                l.index(value, key, whole)
+            }
+            Link::Call(row) => {
+                let args = Reader::ARGUMENTS.items(row).map(|item| argument(l, item)).collect();
+                call_of(l, whole, l.source(before), value, args)
+            }
+        };
+    }
+    value
+}
+
+fn dotted_name(l: &mut Lower, span: Span) -> Id {
+    match l.source(span) {
+        "None" => Id::NOTHING,
+        written @ ("True" | "False") => l.emit(Expr::Bool(written == "True"), span),
+        _ => l.dotted_name(span, None),
+    }
+}
