@@ -17,6 +17,7 @@ pub const MAX_DEPTH: usize = 3000;
 /// more functions and visits no more callers.
 /// Each caller of a wrapper raises the bound, so that all of them are seen.
 const MAX_STEPS: usize = 12_000;
+const VALUES_PER_BLOCK: usize = 128;
 
 /// The frame of code that is looked at without a call.
 pub const ROOT: FrameId = FrameId(0);
@@ -46,7 +47,8 @@ pub struct Evaluator<'p, 'a> {
     pub unreadable: Vec<FileId>,
     /// The variables and parameters whose text has been written into a prompt.
     pub written: Vec<NodeKey>,
-    values: Vec<Value<'a>>,
+    /// In blocks, so that a long evaluation never holds them twice while they are moved.
+    values: Vec<Vec<Value<'a>>>,
     /// For each value, what it is behind all the places that it passes through.
     ends: Vec<V>,
     frames: Vec<Frame<'a>>,
@@ -84,7 +86,7 @@ impl<'a> std::ops::Index<V> for Evaluator<'_, 'a> {
     type Output = Value<'a>;
 
     fn index(&self, value: V) -> &Value<'a> {
-        &self.values[value.0 as usize]
+        &self.values[value.0 as usize / VALUES_PER_BLOCK][value.0 as usize % VALUES_PER_BLOCK]
     }
 }
 
@@ -98,7 +100,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             cut_short: None,
             unreadable: Vec::new(),
             written: Vec::new(),
-            values: vec![Value::Nothing],
+            values: vec![vec![Value::Nothing]],
             ends: vec![NOTHING],
             frames: vec![root],
             frame_ids: FxHashMap::default(),
@@ -113,9 +115,12 @@ impl<'p, 'a> Evaluator<'p, 'a> {
     }
 
     pub fn add(&mut self, value: Value<'a>) -> V {
-        let own = V(self.values.len() as u32);
+        let own = V(self.ends.len() as u32);
         self.ends.push(if let Value::Via(_, inner) = value { self.end_of(inner) } else { own });
-        self.values.push(value);
+        if own.0 as usize == self.values.len() * VALUES_PER_BLOCK {
+            self.values.push(Vec::with_capacity(VALUES_PER_BLOCK));
+        }
+        self.values[own.0 as usize / VALUES_PER_BLOCK].push(value);
         own
     }
 

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word(u32);
 
-pub const fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
+pub fn is_word_byte(byte: u8) -> bool {
+    STEPS[byte as usize].0 != 0
 }
 
 /// What each byte multiplies a hash by and adds to it. An underscore leaves the hash alone, and a
@@ -22,7 +22,7 @@ static STEPS: [(u32, u32); 256] = {
         let scattered = ((byte as u8).to_ascii_lowercase() as u32).wrapping_mul(0x85EB_CA6B);
         if byte as u8 == b'_' {
             table[byte] = (1, 0);
-        } else if is_word_byte(byte as u8) {
+        } else if (byte as u8).is_ascii_alphanumeric() || byte >= 0x80 {
             table[byte] = (0x9E37_79B1, (scattered ^ scattered >> 15).wrapping_mul(0xC2B2_AE35));
         }
         byte += 1;

@@ -62,7 +62,7 @@ pub fn survey(
 }
 
 impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
-    fn note(&mut self, stretch: Range<usize>, uses_of: impl Fn(Range<usize>) -> Uses) {
+    fn note(&mut self, stretch: Range<usize>, mut uses_of: impl FnMut(Range<usize>) -> Uses) {
         let (mut start, end) =
             (self.text.floor_char_boundary(stretch.start), self.text.floor_char_boundary(stretch.end));
         let remarks = &self.remarks[self.remarks.partition_point(|remark| remark.end <= start)..];
@@ -78,7 +78,16 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
     fn code(&mut self, language: Language) {
         let (text, bytes) = (self.text, self.text.as_bytes());
         if language == Language::Python {
-            self.note(0..text.len(), |name| in_python(&bytes[..name.start], &bytes[name.end..]));
+            let mut handing = Vec::new();
+            self.note(0..text.len(), |name| {
+                let uses = in_python(&bytes[..name.start], &bytes[name.end..]);
+                if uses.include(Uses::CALLED) && HANDING_CALLS.contains(&&text[name.clone()]) {
+                    handing.push(name);
+                }
+                uses
+            });
+            self.clauses(handing.into_iter(), CALLED_ANYHOW, |_| ")");
+            self.clauses(words::occurrences(text, "import"), Uses::IMPORTED, end_of_import);
         } else {
             let keyword = language.definition_keyword();
             self.note(0..text.len(), |name| in_code(&bytes[..name.start], &bytes[name.end..], keyword));
@@ -92,17 +101,18 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
             self.note(words::identifier_at(text, at - 1), |_| CALLED_ANYHOW | Uses::BASE_CLASS);
         }
         let (keywords, end) = language.base_clause();
-        keywords.iter().for_each(|keyword| self.clauses(keyword, Uses::BASE_CLASS, |_| end));
-        if language == Language::Python {
-            self.clauses("import", Uses::IMPORTED, end_of_import);
-            HANDING_CALLS.iter().for_each(|name| self.clauses(name, CALLED_ANYHOW, |_| ")"));
-        }
+        keywords.iter().for_each(|keyword| self.clauses(words::occurrences(text, keyword), Uses::BASE_CLASS, |_| end));
     }
 
-    /// Notes a use for the words from each `keyword` to the text that ends its clause.
-    fn clauses(&mut self, keyword: &str, uses: Uses, end_of: impl Fn(&[u8]) -> &'static str) {
+    /// Notes a use for the words from each of the `keywords` to the text that ends its clause.
+    fn clauses(
+        &mut self,
+        keywords: impl Iterator<Item = Range<usize>>,
+        uses: Uses,
+        end_of: impl Fn(&[u8]) -> &'static str,
+    ) {
         let (text, mut done) = (self.text, 0);
-        for Range { end: start, .. } in words::occurrences(text, keyword) {
+        for Range { end: start, .. } in keywords {
             if start >= done && !is_within(self.remarks, start) {
                 let rest = &text.as_bytes()[start..text.len().min(start + MAX_CLAUSE_BYTES)];
                 let end = end_of(rest).as_bytes();

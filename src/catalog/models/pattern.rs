@@ -26,6 +26,7 @@ pub struct Segment {
 pub struct Glob {
     pub folded: String,
     pub word: Word,
+    letters: u32,
     open_start: bool,
     open_end: bool,
 }
@@ -42,7 +43,13 @@ pub enum Arg {
 impl Glob {
     pub fn parse(written: &str) -> Glob {
         let (open_start, open_end) = (written.starts_with('*'), written.ends_with('*'));
-        Glob { folded: words::fold(written), word: Word::of(written), open_start, open_end }
+        Glob {
+            folded: words::fold(written),
+            word: Word::of(written),
+            letters: letters_in(written),
+            open_start,
+            open_end,
+        }
     }
 
     pub fn is_exact(&self) -> bool {
@@ -52,6 +59,7 @@ impl Glob {
     pub fn matches(&self, name: &Step) -> bool {
         match (self.open_start, self.open_end) {
             (false, false) => self.word == name.word,
+            _ if self.letters & !name.letters != 0 => false,
             (true, false) => name.folded().ends_with(&self.folded),
             (false, true) => name.folded().starts_with(&self.folded),
             (true, true) => name.folded().contains(&self.folded),
@@ -63,17 +71,23 @@ impl Glob {
 pub struct Step<'a> {
     pub name: &'a str,
     pub word: Word,
+    letters: u32,
     folded: std::cell::OnceCell<String>,
 }
 
 impl<'a> Step<'a> {
     pub fn new(name: &'a str) -> Step<'a> {
-        Step { name, word: Word::of(name), folded: std::cell::OnceCell::new() }
+        Step { name, word: Word::of(name), letters: letters_in(name), folded: std::cell::OnceCell::new() }
     }
 
     fn folded(&self) -> &str {
         self.folded.get_or_init(|| words::fold(self.name))
     }
+}
+
+/// One bit for each letter of a name, which rules out most patterns before any search.
+fn letters_in(name: &str) -> u32 {
+    name.bytes().filter(u8::is_ascii_alphabetic).fold(0, |letters, byte| letters | 1 << (byte % 32))
 }
 
 impl Pattern {

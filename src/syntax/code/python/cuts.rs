@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::super::abridge::{Cut, Detail, MAX_INDENTS, NAME, width_of};
 use super::plain::{self, Reader, type_at};
 use super::tokens::{Kind, Token, inside, span_of, tokens};
+use crate::source::words::is_word_byte;
 
 static LINE_BREAK_AND_INDENT: [u8; MAX_INDENTS] = {
     let mut bytes = [b' '; MAX_INDENTS];
@@ -47,7 +48,7 @@ pub fn cuts(text: &str, detail: Detail) -> Option<Vec<Cut>> {
         widths.push(width);
         let stand_in = stand_in_for(text, statement);
         // One stand-in does for all the statements of its kind that follow one another.
-        if std::mem::replace(&mut last, Some((width, stand_in))) == Some((width, stand_in)) && stand_in.is_some() {
+        if last.replace((width, stand_in)) == Some((width, stand_in)) && stand_in.is_some() {
             cutter.cuts.last_mut()?.0.end = range.end;
             continue;
         }
@@ -77,7 +78,9 @@ impl Cutter<'_> {
             let before = &tokens[..at];
             let gap = before.last().map_or(0..0, |last| last.span.end as usize..token.span.start as usize);
             self.cuts.extend((gap.len() > 1 && self.detail != Detail::Full).then_some((gap, &b" "[..])));
-            if let Some(taken) = self.as_one_name(before, &tokens[at..], opening) {
+            if let Some(taken) =
+                self.as_one_name(before, &tokens[at..], opening).filter(|taken| touches_no_word(text, taken))
+            {
                 self.cuts.push((span_of(taken).range(), NAME));
                 at += taken.len();
                 continue;
@@ -120,8 +123,11 @@ impl Cutter<'_> {
         let stands_alone = self.detail == Detail::Full || opening == "class" || matches!(last, "." | "def");
         several.filter(|tokens| !tokens.is_empty()).or_else(|| match rest[0].kind {
             Kind::Name | Kind::Text if stands_alone => Some(&rest[..1]),
-            Kind::Name | Kind::Text => Reader::ARGUMENTS.operand(rest),
-            _ => None,
+            // Elsewhere, a square bracket may be a subscript or a pattern.
+            Kind::Sign(b'[') if last != "return" => None,
+            Kind::Number => None,
+            _ if stands_alone => None,
+            _ => Reader::ARGUMENTS.operand(rest),
         })
     }
 
@@ -138,4 +144,10 @@ impl Cutter<'_> {
 
 fn may_be_called(token: &Token) -> bool {
     matches!(token.kind, Kind::Name | Kind::Sign(b')' | b']'))
+}
+
+/// In `return{}` and `f(a)if b`, a name would run into its neighbour.
+fn touches_no_word(text: &str, tokens: &[Token]) -> bool {
+    let Range { start, end } = span_of(tokens).range();
+    ![start.wrapping_sub(1), end].iter().any(|&at| text.as_bytes().get(at).is_some_and(|&byte| is_word_byte(byte)))
 }

@@ -15,6 +15,8 @@ pub enum Kind {
     Text,
     /// Any other string.
     Piece,
+    Await,
+    /// Any other word that the parser must see.
     Keyword,
     Comment,
     Sign(u8),
@@ -88,7 +90,7 @@ fn word(bytes: &[u8], start: usize) -> Option<(Kind, usize)> {
         return string(bytes, start..end);
     }
     if is_keyword(&bytes[start..end], &bytes[end..]) {
-        return Some((Kind::Keyword, end));
+        return Some((if bytes[start..end] == *b"await" { Kind::Await } else { Kind::Keyword }, end));
     }
     while matches!(bytes[end..], [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) {
         end = end_of(bytes, end + 1, is_word_byte);

@@ -51,7 +51,7 @@ pub fn argument(l: &mut Lower, item: Item) -> Entry {
     let value = operand(l, item.value.unwrap_or(item.head));
     match item.whole[0].kind {
         _ if item.value.is_some() => l.keyed(span_of(item.head), value),
-        Kind::Sign(_) => Entry::positional(l.emit(Expr::Spread(value), span_of(item.whole))),
+        Kind::Sign(b'*') => Entry::positional(l.emit(Expr::Spread(value), span_of(item.whole))),
         _ => Entry::positional(value),
     }
 }
@@ -59,6 +59,12 @@ pub fn argument(l: &mut Lower, item: Item) -> Entry {
 pub fn operand(l: &mut Lower, tokens: &[Token]) -> Id {
     let (first, mut length) = (tokens[0].span, 1);
     let mut value = match tokens[0].kind {
+        Kind::Await => return operand(l, &tokens[1..]),
+        Kind::Sign(opening) => {
+            let row;
+            (row, length) = Reader::ARGUMENTS.bracket(tokens).unwrap_or((&[], tokens.len()));
+            collection(l, opening, row, span_of(&tokens[..length]))
+        }
         Kind::Number => l.number(first),
         Kind::Text => {
             let content = inside(l.code, l.range(first));
@@ -82,6 +88,22 @@ pub fn operand(l: &mut Lower, tokens: &[Token]) -> Id {
         };
     }
     value
+}
+
+/// A list, a set or a dictionary.
+fn collection(l: &mut Lower, opening: u8, row: &[Token], span: Span) -> Id {
+    let is_entry = |item: Item| item.value.is_some() || item.whole.len() == item.head.len() + "**".len();
+    if opening == b'[' || !Reader::ENTRIES.items(row).take(1).all(is_entry) {
+        let items = Reader::ARGUMENTS.items(row).map(|item| argument(l, item).value).collect();
+        return l.emit(Expr::List(items), span);
+    }
+    let entry = |item: Item| {
+        let Some(value) = item.value else { return argument(l, item) };
+        let (key, value) = (operand(l, item.head), operand(l, value));
+        l.entry(key, value)
+    };
+    let entries = Reader::ENTRIES.items(row).map(entry).collect();
+    l.record(entries, span)
 }
 
 fn dotted_name(l: &mut Lower, span: Span) -> Id {

@@ -1,4 +1,4 @@
-//! Plain code: names, strings and numbers, their fields, subscripts and calls, and assignments of those.
+//! Plain code: names, strings, numbers and collections of them, their fields, subscripts and calls, and assignments of those.
 //! It is most of a program and needs no grammar, so the parser is shown each stretch of it as one name.
 
 mod lowering;
@@ -10,13 +10,13 @@ pub use lowering::{argument, lower, operand, tokens_of};
 /// Deeper brackets are left to the parser, so that no stretch is looked through again and again.
 const MAX_DEPTH: usize = 6;
 
-/// An argument, a parameter or a statement, such as `*rest`, `key=a.b(c)` or `limit: int = 3`.
+/// An argument, parameter, entry or statement, such as `*rest`, `key=a.b(c)` or `limit: int = 3`.
 pub struct Item<'t> {
     pub whole: &'t [Token],
     /// The operand that follows any stars.
     pub head: &'t [Token],
     pub annotation: Option<&'t [Token]>,
-    /// The operand that follows `=`.
+    /// The operand that follows `=`, or the colon of an entry.
     pub value: Option<&'t [Token]>,
 }
 
@@ -31,43 +31,54 @@ enum Link<'t> {
 pub struct Reader {
     depth: usize,
     takes_annotations: bool,
+    before_value: u8,
 }
 
 impl Reader {
-    pub const ARGUMENTS: Reader = Reader { depth: 0, takes_annotations: false };
-    pub const DECLARATIONS: Reader = Reader { depth: 0, takes_annotations: true };
+    pub const ARGUMENTS: Reader = Reader { depth: 0, takes_annotations: false, before_value: b'=' };
+    pub const DECLARATIONS: Reader = Reader { takes_annotations: true, ..Reader::ARGUMENTS };
+    const ENTRIES: Reader = Reader { before_value: b':', ..Reader::ARGUMENTS };
 
     /// The longest operand that the tokens start with.
     pub fn operand(self, tokens: &[Token]) -> Option<&[Token]> {
-        let mut length = 1;
-        match tokens.first()?.kind {
-            Kind::Name | Kind::Text => {}
-            Kind::Number => return Some(&tokens[..1]),
+        let start = usize::from(tokens.first()?.kind == Kind::Await);
+        let mut length = match tokens.get(start)?.kind {
+            Kind::Name | Kind::Text => start + 1,
+            Kind::Number if start == 0 => return Some(&tokens[..1]),
+            Kind::Sign(b'[' | b'{') if start == 0 => self.bracket(tokens)?.1,
             _ => return None,
-        }
+        };
         while let Some((_, more)) = self.link(&tokens[length..]) {
             length += more;
         }
-        Some(&tokens[..length])
+        // What is awaited is the whole chain, so a part of it is no operand.
+        let goes_on = [b'(', b'[', b'.'].into_iter().any(|sign| is_sign(tokens, length, sign));
+        (start == 0 || !goes_on).then(|| &tokens[..length])
     }
 
     /// With the number of its tokens.
     fn link(self, tokens: &[Token]) -> Option<(Link<'_>, usize)> {
-        let (first, rest) = tokens.split_first()?;
-        let inner = Reader { depth: self.depth + 1, takes_annotations: false };
-        match first.kind {
-            Kind::Sign(b'.') => (rest.first()?.kind == Kind::Name).then_some((Link::Field, 2)),
-            Kind::Sign(b'[') if self.depth < MAX_DEPTH => {
-                let key = inner.operand(rest)?;
-                is_sign(rest, key.len(), b']').then_some((Link::Subscript(key), key.len() + 2))
+        match tokens.first()?.kind {
+            Kind::Sign(b'.') => (tokens.get(1)?.kind == Kind::Name).then_some((Link::Field, 2)),
+            Kind::Sign(b'[') => {
+                let key = self.inside(Reader::ARGUMENTS)?.operand(&tokens[1..])?;
+                is_sign(tokens, key.len() + 1, b']').then_some((Link::Subscript(key), key.len() + 2))
             }
-            Kind::Sign(b'(') if self.depth < MAX_DEPTH => {
-                let row = inner.row(rest);
-                let length = row.len() + usize::from(is_sign(rest, row.len(), b','));
-                is_sign(rest, length, b')').then_some((Link::Call(row), length + 2))
-            }
+            Kind::Sign(b'(') => self.bracket(tokens).map(|(row, length)| (Link::Call(row), length)),
             _ => None,
         }
+    }
+
+    /// The row of items that a bracket holds, and the number of all the bracket's tokens.
+    fn bracket(self, tokens: &[Token]) -> Option<(&[Token], usize)> {
+        let reader = if is_sign(tokens, 0, b'{') { Reader::ENTRIES } else { Reader::ARGUMENTS };
+        let row = self.inside(reader)?.row(&tokens[1..]);
+        let end = row.len() + 1 + usize::from(is_sign(tokens, row.len() + 1, b','));
+        matches!(tokens.get(end)?.kind, Kind::Sign(b')' | b']' | b'}')).then_some((row, end + 1))
+    }
+
+    fn inside(self, inner: Reader) -> Option<Reader> {
+        (self.depth < MAX_DEPTH).then_some(Reader { depth: self.depth + 1, ..inner })
     }
 
     /// The item that the tokens start with, whatever follows it.
@@ -78,7 +89,7 @@ impl Reader {
         let is_annotated = self.takes_annotations && is_sign(tokens, length, b':');
         let annotation = is_annotated.then(|| type_at(&tokens[length + 1..])).flatten();
         length += annotation.map_or(0, |annotation| annotation.len() + 1);
-        let value = is_sign(tokens, length, b'=').then(|| self.operand(&tokens[length + 1..])).flatten();
+        let value = is_sign(tokens, length, self.before_value).then(|| self.operand(&tokens[length + 1..])).flatten();
         length += value.map_or(0, |value| value.len() + 1);
         Some(Item { whole: &tokens[..length], head, annotation, value })
     }
@@ -89,7 +100,7 @@ impl Reader {
             let item = self.item(tokens)?;
             tokens = match &tokens[item.whole.len()..] {
                 [Token { kind: Kind::Sign(b','), .. }, rest @ ..] => rest,
-                [] | [Token { kind: Kind::Sign(b')'), .. }, ..] => &[],
+                [] | [Token { kind: Kind::Sign(b')' | b']' | b'}'), .. }, ..] => &[],
                 _ => return None,
             };
             Some(item)
@@ -103,7 +114,7 @@ impl Reader {
 }
 
 pub fn is_statement(tokens: &[Token]) -> bool {
-    tokens[0].kind == Kind::Name
+    matches!(tokens[0].kind, Kind::Name | Kind::Await)
         && Reader::DECLARATIONS.item(tokens).is_some_and(|item| item.whole.len() == tokens.len())
 }
 
@@ -121,7 +132,7 @@ pub fn type_at(tokens: &[Token]) -> Option<&[Token]> {
             Kind::Sign(b'(' | b'[' | b'{') => depth += 1,
             Kind::Sign(b')' | b']' | b'}') => depth -= 1,
             Kind::Comment => return None,
-            Kind::Keyword if depth == 0 => return None,
+            Kind::Keyword | Kind::Await if depth == 0 => return None,
             _ => {}
         }
         length += 1;
