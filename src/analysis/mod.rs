@@ -68,6 +68,8 @@ struct Found<'a> {
     /// Sites that only a name vouches for. They wait until it is known what the others take in.
     named: Vec<Site<'a>>,
     written: Vec<NodeKey>,
+    /// They wait too, and keep the threads busy while the last prompts are put together.
+    sources: Vec<flows::Sources<'a>>,
 }
 
 impl Found<'_> {
@@ -75,6 +77,7 @@ impl Found<'_> {
         self.candidates.extend(other.candidates);
         self.named.extend(other.named);
         self.written.extend(other.written);
+        self.sources.extend(other.sources);
         let (own, other) = (&mut self.analysis, other.analysis);
         own.unresolved.extend(other.unresolved);
         own.flows.extend(other.flows);
@@ -114,6 +117,26 @@ fn in_project(project: &Project) -> Analysis {
     };
     let files = files.into_par_iter().with_max_len(1);
     let mut found = files.map(in_file).reduce(Found::default, Found::merged);
+    let sources =
+        std::mem::take(&mut found.sources).into_par_iter().with_max_len(1).filter(|_| !project.is_cancelled());
+    let search = || sources.flat_map_iter(|sources| flows::search_sources(project, sources)).collect::<Vec<_>>();
+    let (mut analysis, flows) = rayon::join(|| with_prompts(project, found), search);
+    analysis.flows.extend(flows);
+    analysis.flows.sort_by(|left, right| {
+        (&left.place, left.sink, left.steps.len(), &left.steps).cmp(&(
+            &right.place,
+            right.sink,
+            right.steps.len(),
+            &right.steps,
+        ))
+    });
+    analysis.tools.sort_by(|left, right| left.location.cmp(&right.location));
+    analysis.tools.dedup_by(|later, earlier| later.location == earlier.location);
+    analysis
+}
+
+/// Takes in the sites that have waited, and makes prompts of all the candidates.
+fn with_prompts<'a>(project: &Project<'a>, mut found: Found<'a>) -> Analysis {
     let written: FxHashSet<NodeKey> = found.written.drain(..).collect();
     let mut named = std::mem::take(&mut found.named);
     named.retain(|site| !site.texts.iter().all(|text| written.contains(&text.behind_variables().key())));
@@ -130,21 +153,11 @@ fn in_project(project: &Project) -> Analysis {
     }
     analysis.prompts = candidates.into_par_iter().map(|candidate| project.finish(candidate, &sharers)).collect();
     analysis.prompts.sort_by(|left, right| left.location().cmp(right.location()));
-    analysis.flows.sort_by(|left, right| {
-        (&left.place, left.sink, left.steps.len(), &left.steps).cmp(&(
-            &right.place,
-            right.sink,
-            right.steps.len(),
-            &right.steps,
-        ))
-    });
-    analysis.tools.sort_by(|left, right| left.location.cmp(&right.location));
-    analysis.tools.dedup_by(|later, earlier| later.location == earlier.location);
     analysis
 }
 
 fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
-    if project.workspace.request.progress.is_cancelled.load(Ordering::Relaxed) {
+    if project.is_cancelled() {
         return Found::default();
     }
     let sites = project.system_sites(code);
@@ -153,10 +166,11 @@ fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
     let mut found = Found { named, ..at_sites(project, &traced) };
     if project.language(code).is_some() {
         let ((searched, tools), (contexts, copied)) =
-            (flows::search_unit(project, code), flows::contexts_in(project, code));
+            (flows::search_tools(project, code), flows::contexts_in(project, code));
         found.analysis.flows.extend([searched, copied, flows::indirect_request_flows(project, code)].concat());
         found.analysis.tools = [tools, flows::executors_in(project, code)].concat();
         found.analysis.contexts = contexts;
+        found.sources.extend(flows::sources_in(project, code).into_iter().filter(|(_, nodes)| !nodes.is_empty()));
     }
     if has_sites || project.workspace.file(code.file).names_system_in(code.part) {
         found.analysis.syntax_errors.extend(code.unit.syntax_error.map(|span| code.module.source.at(span)));
@@ -189,6 +203,8 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     if site.evidence == Evidence::Role || site.is_named_prompt || !candidates.is_empty() {
         analysis.cut_short.extend(evaluator.cut_short.map(|_| site.locations[0].clone()));
     }
-    let written = if candidates.is_empty() { Vec::new() } else { evaluator.written };
-    Found { analysis, candidates, named: Vec::new(), written }
+    // A name vouches for nothing in a text that is no prompt even in the system role.
+    let mut written = if is_sent || !candidates.is_empty() { evaluator.written } else { Vec::new() };
+    written.extend(site.texts.iter().filter(|_| is_sent).map(|text| text.behind_variables().key()));
+    Found { analysis, candidates, written, ..Found::default() }
 }

@@ -100,6 +100,10 @@ impl<'a> Project<'a> {
         }
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.workspace.request.progress.is_cancelled.load(std::sync::atomic::Ordering::Relaxed)
+    }
+
     /// The top-level code of a file, parsed now if it has not been.
     pub fn top(&self, file: FileId) -> Option<Code<'a>> {
         let module = self.workspace.file(file).module().ok()?;

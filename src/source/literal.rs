@@ -128,7 +128,7 @@ impl Literal {
 }
 
 pub fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
 
 /// The indentation that all the lines with text share.

@@ -139,10 +139,10 @@ pub fn prose_in(language: Language, text: &str) -> Vec<Prose> {
         return code::python_prose(text);
     }
     let mut at = 0;
-    let comment = |line: &str| {
-        at += line.len();
+    let comment = |end: usize| {
+        let line = &text[std::mem::replace(&mut at, end)..end];
         // A line that looks like a comment may lie in a string, and close it or hold a placeholder.
-        let is_comment = match line.trim_start().as_bytes() {
+        let is_comment = match line.as_bytes().trim_ascii_start() {
             [b'/', b'/', b'/' | b'!', ..] if language == Language::Rust => true,
             [b'/', b'/', ..] | [b'*', b' ', ..] if language != Language::Rust => {
                 !line.contains(['"', '`', '{']) && !line.contains("*/")
@@ -152,7 +152,7 @@ pub fn prose_in(language: Language, text: &str) -> Vec<Prose> {
         };
         is_comment.then(|| Prose { range: at - line.len()..at, is_remark: true })
     };
-    text.split_inclusive('\n').filter_map(comment).collect()
+    memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]).filter_map(comment).collect()
 }
 
 pub fn remarks_among(prose: &[Prose]) -> Vec<Range<usize>> {

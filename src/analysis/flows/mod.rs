@@ -16,7 +16,7 @@ use crate::source::Location;
 
 pub use context::contexts_in;
 pub use requests::indirect_request_flows;
-pub use search::search_unit;
+pub use search::{Sources, search_sources, search_tools, sources_in};
 pub(super) use summary::{Goal, Summary};
 pub use tools::executors_in;
 

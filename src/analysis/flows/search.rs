@@ -45,14 +45,21 @@ pub(super) struct Search<'p, 'a> {
     entered: FxHashSet<(NodeKey, Id, Vec<Id>)>,
 }
 
-/// The flows that start in a unit, and the tools that it registers.
-pub fn search_unit<'a>(project: &Project<'a>, code: Code<'a>) -> (Vec<Flow>, Vec<Tool>) {
+pub type Sources<'a> = (Origin, Vec<Node<'a>>);
+
+/// Where a unit gets model output or retrieved text.
+pub fn sources_in<'a>(project: &Project<'a>, code: Code<'a>) -> [Sources<'a>; 2] {
     let sources_with = |role: Role| project.calls_with_role(code, role).into_iter().map(|(node, _)| node);
     let fields =
         code.nodes().filter(|&node| project.is_field_with_role(node, Role::OutputField) && !project.is_left_out(node));
-    let mut flows = from_sources(project, sources_with(Role::Output).chain(fields).collect(), Origin::ModelOutput);
+    let outputs = sources_with(Role::Output).chain(fields);
     let retrieved = sources_with(Role::Retrieval).chain(super::fences::fetches_for(project, code));
-    flows.extend(from_sources(project, retrieved.collect(), Origin::Retrieval));
+    [(Origin::ModelOutput, outputs.collect()), (Origin::Retrieval, retrieved.collect())]
+}
+
+/// The tools that a unit registers, and the flows from their arguments.
+pub fn search_tools<'a>(project: &Project<'a>, code: Code<'a>) -> (Vec<Flow>, Vec<Tool>) {
+    let mut flows = Vec::new();
     let mut tools = Vec::new();
     for handler in super::tools::handlers_in(project, code) {
         let (function, mut search) = (handler.function, Search::new(project, Origin::ToolArgument));
@@ -73,7 +80,8 @@ pub fn search_unit<'a>(project: &Project<'a>, code: Code<'a>) -> (Vec<Flow>, Vec
     (flows, tools)
 }
 
-fn from_sources<'a>(project: &Project<'a>, mut nodes: Vec<Node<'a>>, origin: Origin) -> Vec<Flow> {
+/// Each unit's sources are followed apart. Followed together, they would use up one another's steps.
+pub fn search_sources<'a>(project: &Project<'a>, (origin, mut nodes): Sources<'a>) -> Vec<Flow> {
     let (mut flows, mut returning) = (Vec::new(), FxHashSet::default());
     for returns_left in (0..=MAX_RETURNS).rev() {
         for start in starts_at(std::mem::take(&mut nodes)) {

@@ -43,11 +43,11 @@ pub fn abridge(language: Language, code: &str, detail: Detail) -> Option<Abridge
     if language == Language::Python && (cuts.is_none() || detail == Detail::Full) && has_too_many_indents(code) {
         return None;
     }
-    let (mut bytes, mut offsets, mut at) = (Vec::with_capacity(code.len()), Vec::with_capacity(code.len() / 2), 0);
+    let (mut bytes, mut offsets, mut at) = (Vec::with_capacity(code.len() / 4), Vec::with_capacity(code.len() / 4), 0);
     for (range, stand_in) in cuts.into_iter().flatten().chain([(code.len()..code.len(), &[][..])]) {
-        for kept in at..range.start {
-            bytes.push(code.as_bytes()[kept]);
-            offsets.push(kept as u32);
+        if at < range.start {
+            bytes.extend(&code.as_bytes()[at..range.start]);
+            offsets.extend(at as u32..range.start as u32);
         }
         for &byte in stand_in {
             bytes.push(byte);

@@ -31,7 +31,7 @@ struct Cutter<'t> {
 /// In order. `None` if the code is too unusual or too broken to leave anything out.
 pub fn cuts(text: &str, detail: Detail) -> Option<Vec<Cut>> {
     let tokens = tokens(text, 0, detail == Detail::Full)?;
-    let mut cutter = Cutter { text, detail, cuts: Vec::with_capacity(tokens.len()), brackets: Vec::new() };
+    let mut cutter = Cutter { text, detail, cuts: Vec::with_capacity(tokens.len() / 2), brackets: Vec::new() };
     let (mut widths, mut end, mut last) = (vec![0], 0, None);
     for statement in tokens.chunk_by(|_, next| !next.is_first) {
         let range = span_of(statement).range();

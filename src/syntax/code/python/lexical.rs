@@ -117,7 +117,7 @@ fn end_of_statement(bytes: &[u8], mut at: usize) -> usize {
 }
 
 pub fn end_of_string(bytes: &[u8], mut at: usize, quote: u8) -> usize {
-    let is_triple = bytes[at..].starts_with(&[quote; 2]);
+    let is_triple = matches!(bytes[at..], [first, second, ..] if first == quote && second == quote);
     let ends_early = if is_triple { quote } else { b'\n' };
     at += if is_triple { 2 } else { 0 };
     while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr3(quote, b'\\', ends_early, rest)) {
