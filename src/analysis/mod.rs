@@ -203,7 +203,7 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     if site.evidence == Evidence::Role || site.is_named_prompt || !candidates.is_empty() {
         analysis.cut_short.extend(evaluator.cut_short.map(|_| site.locations[0].clone()));
     }
-    // A name vouches for nothing in a text that is no prompt even in the system role.
+    // What has been judged in the system role, prompt or not, need not be judged again by its name.
     let mut written = if is_sent || !candidates.is_empty() { evaluator.written } else { Vec::new() };
     written.extend(site.texts.iter().filter(|_| is_sent).map(|text| text.behind_variables().key()));
     Found { analysis, candidates, written, ..Found::default() }

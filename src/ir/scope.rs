@@ -7,6 +7,8 @@ use crate::source::Span;
 
 /// The most tests of one condition that narrow a variable.
 const MAX_TESTS: usize = 32;
+/// The most fields of an access path that is remembered as written or checked.
+const MAX_PATH_FIELDS: usize = 32;
 const MAX_NODES_READ: usize = 32;
 
 #[derive(Default)]
@@ -212,7 +214,7 @@ impl Builder {
         let mut names = Vec::new();
         let mut at = id;
         while let Expr::Field { base, name } = &self.unit[at]
-            && names.len() < MAX_NODES_READ
+            && names.len() < MAX_PATH_FIELDS
         {
             names.push(&**name);
             at = *base;

@@ -15,6 +15,7 @@ mod lsp;
 mod masking;
 mod packages;
 mod pages;
+mod plain_code;
 mod readers;
 mod samples;
 mod sarif;

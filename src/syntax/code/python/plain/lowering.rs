@@ -2,13 +2,13 @@
 
 use tree_sitter::Node;
 
-use super::super::super::lower::Lower;
 use super::super::tokens::{Kind, Token, inside, span_of, tokens};
 use super::super::{assign_name, call_of, is_name, quoting};
 use super::{Item, Link, Reader};
 use crate::ir::{Entry, Expr, Id};
 use crate::source::Span;
 use crate::source::words::is_word_byte;
+use crate::syntax::code::lower::Lower;
 
 /// An operand, or statements one after another.
 pub fn lower(l: &mut Lower, name: Node) -> Id {
