@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::node::{Node, NodeKey};
 use super::options::Step;
 use super::project::Project;
-use super::value::{Edit, Frame, FrameId, NOTHING, V, Value};
+use super::value::{ByValue, Edit, Frame, FrameId, NOTHING, V, Value};
 use crate::ir::{Expr, Id};
 use crate::workspace::FileId;
 
@@ -75,10 +75,10 @@ pub(super) struct Memo<'a> {
     pub step_results: Vec<FxHashMap<V, V>>,
     pub objects: FxHashMap<(FileId, &'a str), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
-    pub origins: FxHashMap<V, u8>,
+    pub origins: ByValue<u8>,
     pub holes: FxHashMap<V, Vec<String>>,
     pub texts: FxHashMap<V, V>,
-    pub weights: FxHashMap<V, usize>,
+    pub weights: ByValue<usize>,
     pub cases: FxHashMap<V, FxHashMap<NodeKey, V>>,
 }
 

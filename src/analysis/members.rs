@@ -41,7 +41,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     fn field_of(&mut self, base: V, name: &str, at: Node<'a>) -> V {
-        match self[base].clone() {
+        match self[base] {
             Value::Module { .. } => self.module_member(base, name, at),
             Value::Parameter(parameter) => {
                 let arguments = self.arguments_of(parameter, Need::Field);
@@ -91,7 +91,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// A member that a record, an object or a class is known to have.
     pub(super) fn member_of(&mut self, owner: V, name: &str, at: Node<'a>) -> Option<V> {
-        match self[owner].clone() {
+        match self[owner] {
             Value::Record(node, frame) => self.entry_of(node, frame, name, at).or_else(|| {
                 let class = self.class_of_record(node, frame)?;
                 self.class_member(class, owner, Some((node, frame)), name, at)

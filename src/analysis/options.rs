@@ -64,11 +64,15 @@ impl Evaluator<'_, '_> {
         if value == NOTHING {
             return NOTHING;
         }
+        // Until the value branches, no part of it can be met twice.
+        let is_kept = !matches!(done, Done::Own(results) if results.is_empty())
+            || matches!(self[value], Value::Choice(_) | Value::Cases { .. });
         let is_exhausted = self.is_exhausted();
-        match self.results_of(done).entry(value) {
-            Entry::Occupied(known) => return *known.get(),
-            Entry::Vacant(_) if is_exhausted => return self.place_of(value).map_or(NOTHING, |at| self.give_up(at)),
-            Entry::Vacant(unknown) => _ = unknown.insert(NOTHING),
+        match is_kept.then(|| self.results_of(done)).map(|results| results.entry(value)) {
+            Some(Entry::Occupied(known)) => return *known.get(),
+            _ if is_exhausted => return self.place_of(value).map_or(NOTHING, |at| self.give_up(at)),
+            Some(Entry::Vacant(unknown)) => _ = unknown.insert(NOTHING),
+            None => {}
         }
         self.steps += 1;
         // What is unknown in many ways is simply unknown.
@@ -95,7 +99,9 @@ impl Evaluator<'_, '_> {
             }
             _ => operation(this, value),
         });
-        self.results_of(done).insert(value, mapped.unwrap_or(NOTHING));
+        if is_kept {
+            self.results_of(done).insert(value, mapped.unwrap_or(NOTHING));
+        }
         mapped.unwrap_or(NOTHING)
     }
 

@@ -120,7 +120,9 @@ impl<'a> Project<'a> {
         for &file in files.iter().skip(1).rev().filter(|&&file| !self.workspace.file(file).is_lowered()) {
             let wanted = wanted.clone();
             (self.offer)(Box::new(move |workspace| {
-                let Ok(module) = workspace.file(file).module() else { return };
+                // If no thread was idle, the one that needed the file has seen to it.
+                let file = Some(workspace.file(file)).filter(|file| !file.is_lowered());
+                let Some(Ok(module)) = file.map(File::module) else { return };
                 wanted(module).into_iter().for_each(|part| _ = module.unit(part));
             }));
         }

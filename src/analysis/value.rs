@@ -11,6 +11,21 @@ pub struct V(pub u32);
 
 pub const NOTHING: V = V(0);
 
+/// An answer for each value that has been asked about.
+#[derive(Default)]
+pub struct ByValue<T>(Vec<Option<T>>);
+
+impl<T: Copy> ByValue<T> {
+    pub fn get(&self, value: V) -> Option<T> {
+        *self.0.get(value.0 as usize)?
+    }
+
+    pub fn insert(&mut self, value: V, answer: T) {
+        self.0.resize(self.0.len().max(value.0 as usize + 1), None);
+        self.0[value.0 as usize] = Some(answer);
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FrameId(pub u32);
 

@@ -79,7 +79,7 @@ impl<'a> Evaluator<'_, 'a> {
         if let Value::Literal(node) = self[value] {
             return node.text().map_or(1, |text| text.trim().len());
         }
-        if let Some(&known) = self.memo.weights.get(&value) {
+        if let Some(known) = self.memo.weights.get(value) {
             return known;
         }
         self.memo.weights.insert(value, 0);

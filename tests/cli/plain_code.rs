@@ -56,7 +56,7 @@ const STATEMENTS: &[&str] = &[
 
 fn program() -> impl Strategy<Value = String> {
     let wrappers = prop::collection::vec(select(WRAPPERS), 0..9);
-    let space = select(&["", " ", "\n", "  # A note.\n  "][..]);
+    let space = select(&["", " ", "\n    ", "  # A note.\n    "][..]);
     (select(OPERANDS), wrappers, select(STATEMENTS), space).prop_map(|(operand, wrappers, statement, space)| {
         let value = wrappers.iter().fold(operand.to_owned(), |inner, wrapper| wrapper.replace('$', &inner));
         let statement = statement.replace('$', &value).replace('~', space);

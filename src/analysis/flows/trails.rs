@@ -39,8 +39,8 @@ impl<'a> Trail<'a> {
 impl<'a> Evaluator<'_, 'a> {
     /// The values that a value's content may come from.
     fn inputs(&mut self, value: V, past_checks: bool) -> Vec<V> {
-        match self[value].clone() {
-            Value::Hole { from, .. } => from,
+        match self[value] {
+            Value::Hole { ref from, .. } => from.clone(),
             Value::Checked(inner) => past_checks.then_some(inner).into_iter().collect(),
             Value::Record(node, frame) | Value::Object { made: Some((node, frame)), .. } => {
                 node.values().map(|entry| self.eval(entry, frame)).collect()
@@ -95,7 +95,7 @@ impl<'a> Evaluator<'_, 'a> {
         if let Value::Source(_, origin) = self[value] {
             return 1 << origin as u8;
         }
-        if let Some(&known) = self.memo.origins.get(&value) {
+        if let Some(known) = self.memo.origins.get(value) {
             return known;
         }
         self.memo.origins.insert(value, 0);

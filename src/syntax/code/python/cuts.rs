@@ -77,7 +77,9 @@ impl Cutter<'_> {
         while let Some(token) = tokens.get(at) {
             let before = &tokens[..at];
             let gap = before.last().map_or(0..0, |last| last.span.end as usize..token.span.start as usize);
-            self.cuts.extend((gap.len() > 1 && self.detail != Detail::Full).then_some((gap, &b" "[..])));
+            if self.detail != Detail::Full && !matches!(text.as_bytes()[gap.clone()], [] | [b' ']) {
+                self.cuts.push((gap, b" "));
+            }
             if let Some(taken) =
                 self.as_one_name(before, &tokens[at..], opening).filter(|taken| touches_no_word(text, taken))
             {
