@@ -95,7 +95,10 @@ impl<'a> Project<'a> {
 
     /// The catalog's entries for a call, a record of some class, or a read of a field.
     pub fn entries(&self, node: Node<'a>) -> Arc<Vec<&'a Entry>> {
-        self.entries.get(node.key(), || self.work_out_entries(node, |_| true))
+        self.entries.get_shared(node.key(), || {
+            let entries = self.work_out_entries(node, |_| true);
+            if entries.is_empty() { Arc::clone(&self.no_entries) } else { Arc::new(entries) }
+        })
     }
 
     pub fn matches(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {

@@ -33,12 +33,17 @@ impl<K, V> Default for Cache<K, V> {
 
 impl<K: Eq + Hash, V> Cache<K, V> {
     pub fn get(&self, key: K, work_out: impl FnOnce() -> V) -> Arc<V> {
+        self.get_shared(key, || Arc::new(work_out()))
+    }
+
+    /// The same, where many keys may share one answer.
+    pub fn get_shared(&self, key: K, work_out: impl FnOnce() -> Arc<V>) -> Arc<V> {
         let shard = &self.0[(FxBuildHasher.hash_one(&key) >> 32) as usize % SHARDS];
         let lock = || shard.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = lock().get(&key) {
             return Arc::clone(known);
         }
-        let answer = Arc::new(work_out());
+        let answer = work_out();
         lock().insert(key, Arc::clone(&answer));
         answer
     }
@@ -67,6 +72,7 @@ pub struct Project<'a> {
     pub(super) page_scripts: Cache<(), Vec<(FileId, Location)>>,
     pub(super) settings: Cache<FileId, Settings<'a>>,
     pub(super) entries: Cache<NodeKey, Vec<&'a Entry>>,
+    pub(super) no_entries: Arc<Vec<&'a Entry>>,
     pub(super) notable_calls: Cache<(FileId, Part), Vec<(Node<'a>, &'a Entry)>>,
     pub(super) targets: Cache<NodeKey, Targets<'a>>,
     pub(super) summaries: Cache<SummaryKey, Summary>,
@@ -93,6 +99,7 @@ impl<'a> Project<'a> {
             page_scripts: Cache::default(),
             settings: Cache::default(),
             entries: Cache::default(),
+            no_entries: Arc::default(),
             notable_calls: Cache::default(),
             targets: Cache::default(),
             summaries: Cache::default(),

@@ -45,6 +45,7 @@ impl Builder {
         fit(&mut self.unit.classes);
         fit(&mut self.unit.bindings);
         fit(&mut self.unit.stores);
+        self.unit.classes.iter_mut().for_each(|class| fit(&mut class.fields));
         self.unit
     }
 
@@ -77,13 +78,14 @@ impl Builder {
         if negated { self.add(Expr::Test(Test::Not(test)), span) } else { test }
     }
 
-    pub fn call(&mut self, callee: Id, args: Vec<Entry>, span: Span) -> Id {
+    pub fn call(&mut self, callee: Id, mut args: Vec<Entry>, span: Span) -> Id {
         let call = Id(self.unit.nodes.len() as u32);
         for arg in &args {
             if let Expr::Function(function) = self.unit[arg.value] {
                 self.unit.functions[function as usize].passed_to = Some(call);
             }
         }
+        fit(&mut args);
         self.add(Expr::Call { callee, args: args.into() }, span)
     }
 
@@ -118,7 +120,8 @@ impl Builder {
         Entry::positional(self.add(Expr::Spread(value), self.unit.span(value)))
     }
 
-    pub fn record(&mut self, entries: Vec<Entry>, span: Span) -> Id {
+    pub fn record(&mut self, mut entries: Vec<Entry>, span: Span) -> Id {
+        fit(&mut entries);
         self.add(Expr::Record { class: None, entries: entries.into() }, span)
     }
 
@@ -199,6 +202,7 @@ impl Builder {
         function.body = id.0 + 1..end;
         if has_closures {
             function.locals = scope.into_variables().collect();
+            fit(&mut function.locals);
         }
         id
     }

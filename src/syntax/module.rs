@@ -86,7 +86,7 @@ pub struct Module {
     language: Option<Language>,
     units: Vec<OnceLock<Box<Unit>>>,
     parts_by_name: OnceLock<Vec<Part>>,
-    remarks: OnceLock<Vec<Range<usize>>>,
+    remarks: OnceLock<Box<[Range<usize>]>>,
 }
 
 impl Module {

@@ -155,6 +155,6 @@ pub fn prose_in(language: Language, text: &str) -> Vec<Prose> {
     memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]).filter_map(comment).collect()
 }
 
-pub fn remarks_among(prose: &[Prose]) -> Vec<Range<usize>> {
+pub fn remarks_among(prose: &[Prose]) -> Box<[Range<usize>]> {
     prose.iter().filter(|prose| prose.is_remark).map(|prose| prose.range.clone()).collect()
 }

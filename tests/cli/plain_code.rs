@@ -56,7 +56,7 @@ const STATEMENTS: &[&str] = &[
 
 fn program() -> impl Strategy<Value = String> {
     let wrappers = prop::collection::vec(select(WRAPPERS), 0..9);
-    let space = select(&["", " ", "\n    ", "  # A note.\n    "][..]);
+    let space = select(&["", " ", "\n", "  # A note.\n\t\t"][..]);
     (select(OPERANDS), wrappers, select(STATEMENTS), space).prop_map(|(operand, wrappers, statement, space)| {
         let value = wrappers.iter().fold(operand.to_owned(), |inner, wrapper| wrapper.replace('$', &inner));
         let statement = statement.replace('$', &value).replace('~', space);
@@ -118,4 +118,14 @@ fn a_comment_does_not_make_a_chat_notice_a_prompt() {
             .len()
     };
     assert_eq!((count("// Never shown to the model or to openai."), count("import openai from 'openai';")), (0, 1));
+}
+
+#[test]
+fn an_endless_chain_meets_the_bound_on_nesting() {
+    for (path, link) in [("a.py", "()"), ("a.py", ".b"), ("a.ts", ".b")] {
+        let code = format!("system_prompt = '{TEXT}'\nvalue = start{}\n", link.repeat(50_000));
+        let listed = Project::new().file(path, code).run(&["list", "--format", "json"]);
+        assert_eq!(listed.items("prompts")[0]["text"], TEXT);
+        assert!(listed.stderr.contains("limit"), "{path} {link}: {}", listed.stderr);
+    }
 }

@@ -10,6 +10,8 @@ use crate::syntax::receivers;
 
 /// Python's grammar aborts the program at about 500 levels of indentation.
 pub const MAX_INDENTS: usize = 380;
+/// The rest of a longer chain of fields or calls is left to the parser, and so to its bounds.
+pub const MAX_LINKS: usize = 8;
 /// No other keyword of any grammar is written like a compound name.
 const COMPOUND_KEYWORDS: [&[u8]; 3] = [b"macro_rules", b"pat_param", b"expr_2021"];
 /// JavaScript has a syntax of its own for what starts so, as for `import.meta`.
@@ -82,8 +84,7 @@ fn cuts_by_words(language: Language, code: &str, detail: Detail) -> Vec<Cut> {
 
 /// Where a word ends, and whether it is a name for certain. In JavaScript, the names that dots join are one.
 fn name_at(language: Language, bytes: &[u8], start: usize) -> (usize, bool) {
-    let end_of_word = |at: usize| at + bytes[at..].iter().take_while(|&&byte| is_word_byte(byte)).count();
-    let (before, first) = (bytes[..start].last(), &bytes[start..end_of_word(start)]);
+    let (before, first) = (bytes[..start].last(), &bytes[start..end_of_word(bytes, start)]);
     let mut end = start + first.len();
     let may_be_name = first[0].is_ascii_alphabetic() && before != Some(&b'\\');
     let is_own_syntax =
@@ -95,13 +96,24 @@ fn name_at(language: Language, bytes: &[u8], start: usize) -> (usize, bool) {
         && before != Some(&b'/')
         && !is_own_syntax()
     {
-        while matches!(bytes[end..], [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) {
-            end = end_of_word(end + 1);
-        }
+        end = end_of_dotted_name(bytes, end);
     }
     let word = &bytes[start..end];
     let is_compound = word.len() > 3 && word[1..].iter().any(|&byte| matches!(byte, b'_' | b'.' | b'A'..=b'Z'));
     (end, may_be_name && is_compound && word.is_ascii() && !COMPOUND_KEYWORDS.contains(&word))
+}
+
+pub fn end_of_word(bytes: &[u8], start: usize) -> usize {
+    start + bytes[start..].iter().take_while(|&&byte| is_word_byte(byte)).count()
+}
+
+/// Moves the end of a name past the names that dots join to it.
+pub fn end_of_dotted_name(bytes: &[u8], mut end: usize) -> usize {
+    for _ in 0..MAX_LINKS {
+        let [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] = bytes[end..] else { break };
+        end = end_of_word(bytes, end + 1);
+    }
+    end
 }
 
 pub fn width_of(line: &str) -> usize {

@@ -77,7 +77,10 @@ impl Cutter<'_> {
         while let Some(token) = tokens.get(at) {
             let before = &tokens[..at];
             let gap = before.last().map_or(0..0, |last| last.span.end as usize..token.span.start as usize);
-            if self.detail != Detail::Full && !matches!(text.as_bytes()[gap.clone()], [] | [b' ']) {
+            // The grammar takes a line that is indented less for the end of a block, even inside brackets.
+            if before.last().is_some_and(|last| last.kind != Kind::Comment)
+                && !matches!(text.as_bytes()[gap.clone()], [] | [b' '])
+            {
                 self.cuts.push((gap, b" "));
             }
             if let Some(taken) =

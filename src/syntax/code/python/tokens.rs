@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
+use super::super::abridge::{end_of_dotted_name, end_of_word};
 use super::lexical::{end_of_string, past_open_placeholder};
 use crate::source::Span;
 use crate::source::words::is_word_byte;
+
+/// Longer code is left to the parser, whose bounds then hold.
+const MAX_TOKENS: usize = 500_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -43,6 +47,7 @@ pub fn tokens(text: &str, offset: u32, keeps_comments: bool) -> Option<Vec<Token
     let (mut at, mut depth, mut is_first, mut last_string) = (0, 0usize, true, None::<usize>);
     while let Some(&byte) = bytes.get(at) {
         let (mut kind, end) = match byte {
+            _ if tokens.len() > MAX_TOKENS => return None,
             b' ' | b'\t' | b'\n' => {
                 is_first |= byte == b'\n' && depth == 0;
                 at += 1 + bytes[at + 1..].iter().take_while(|&&byte| byte == b' ').count();
@@ -59,7 +64,7 @@ pub fn tokens(text: &str, offset: u32, keeps_comments: bool) -> Option<Vec<Token
                 continue;
             }
             b'"' | b'\'' => string(bytes, at..at)?,
-            b'0'..=b'9' => (Kind::Number, end_of(bytes, at, |byte| is_word_byte(byte) || byte == b'.')),
+            b'0'..=b'9' => (Kind::Number, end_of_number(bytes, at)),
             _ if is_word_byte(byte) => word(bytes, at)?,
             b'`' | b'\x0C' => return None,
             _ => (Kind::Sign(byte), at + 1),
@@ -80,21 +85,19 @@ pub fn tokens(text: &str, offset: u32, keeps_comments: bool) -> Option<Vec<Token
     (depth == 0).then_some(tokens)
 }
 
-fn end_of(bytes: &[u8], start: usize, is_inside: impl Fn(u8) -> bool) -> usize {
-    start + bytes[start..].iter().take_while(|&&byte| is_inside(byte)).count()
+fn end_of_number(bytes: &[u8], start: usize) -> usize {
+    start + bytes[start..].iter().take_while(|&&byte| is_word_byte(byte) || byte == b'.').count()
 }
 
 fn word(bytes: &[u8], start: usize) -> Option<(Kind, usize)> {
-    let mut end = end_of(bytes, start, is_word_byte);
+    let end = end_of_word(bytes, start);
     if matches!(bytes.get(end), Some(b'"' | b'\'')) {
         return string(bytes, start..end);
     }
     if is_keyword(&bytes[start..end], &bytes[end..]) {
         return Some((if bytes[start..end] == *b"await" { Kind::Await } else { Kind::Keyword }, end));
     }
-    while matches!(bytes[end..], [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) {
-        end = end_of(bytes, end + 1, is_word_byte);
-    }
+    let end = end_of_dotted_name(bytes, end);
     // Past ASCII, only the grammar knows a letter from a space or a sign.
     Some((if bytes[start..end].is_ascii() { Kind::Name } else { Kind::Keyword }, end))
 }
@@ -133,7 +136,7 @@ fn quotes_at(string: &[u8]) -> usize {
 
 /// What lies between the quotes of a string.
 pub fn inside(text: &str, string: Range<usize>) -> Range<usize> {
-    let open = end_of(text.as_bytes(), string.start, is_word_byte);
+    let open = end_of_word(text.as_bytes(), string.start);
     let quotes = quotes_at(&text.as_bytes()[open..string.end]);
     open + quotes..(string.end - quotes).max(open + quotes)
 }

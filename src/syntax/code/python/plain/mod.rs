@@ -3,6 +3,7 @@
 
 mod lowering;
 
+use super::super::abridge::MAX_LINKS;
 use super::tokens::{Kind, Token};
 
 pub use lowering::{argument, lower, operand, tokens_of};
@@ -48,7 +49,8 @@ impl Reader {
             Kind::Sign(b'[' | b'{') if start == 0 => self.bracket(tokens)?.1,
             _ => return None,
         };
-        while let Some((_, more)) = self.link(&tokens[length..]) {
+        for _ in 0..MAX_LINKS {
+            let Some((_, more)) = self.link(&tokens[length..]) else { break };
             length += more;
         }
         // What is awaited is the whole chain, so a part of it is no operand.
