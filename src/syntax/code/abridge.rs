@@ -66,14 +66,13 @@ fn cuts_by_words(language: Language, code: &str, detail: Detail) -> Vec<Cut> {
     let comments = if detail == Detail::Full { Vec::new() } else { comment_lines(language, code) };
     let (bytes, mut comments, mut cuts, mut at) = (code.as_bytes(), comments.into_iter().peekable(), Vec::new(), 0);
     while let Some(&byte) = bytes.get(at) {
-        let comment = comments.next_if(|line| line.start == at);
-        let (end, stand_in): (usize, Option<&[u8]>) = match byte {
-            _ if comment.is_some() => (comment.unwrap_or_default().end, Some(b"\n")),
+        let (end, stand_in): (usize, Option<&[u8]>) = match (comments.next_if(|line| line.start == at), byte) {
+            (Some(comment), _) => (comment.end, Some(b"\n")),
             _ if is_word_byte(byte) => {
                 let (end, is_name) = name_at(language, bytes, at);
                 (end, is_name.then_some(NAME))
             }
-            b' ' | b'\t' if bytes[..at].ends_with(b"\n") => (at + indent_of(&code[at..]), Some(b"")),
+            (None, b' ' | b'\t') if bytes[..at].ends_with(b"\n") => (at + indent_of(&code[at..]), Some(b"")),
             _ => (at + 1, None),
         };
         cuts.extend(stand_in.map(|stand_in| (at..end, stand_in)));

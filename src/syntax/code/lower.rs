@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::strings::{self, Quoting};
 use super::tree::{FieldName, Fields, children};
-use crate::ir::{Builder, Entry, Expr, Id, Name, Test};
+use crate::ir::{Builder, Entry, Expr, FunctionKind, Id, Name, Test};
 use crate::source::Span;
 
 /// How deeply syntax may nest. Chains of one operator do not count.
@@ -368,6 +368,14 @@ impl<'a> Lower<'a> {
     pub fn declare_as(&mut self, name: impl Place, value: Id) {
         let (span, name) = (self.span(name), self.source(name));
         self.declare(name, value, span);
+    }
+
+    /// Begins a function with the usual `name` and `return_type` fields.
+    pub fn open_function(&mut self, node: Node, kind: FunctionKind, annotations: Vec<Id>) {
+        let (name, span) = (self.source_of(node, "name"), self.span(node));
+        self.begin_function(name, kind, span);
+        self.function().annotations = annotations;
+        self.function().result_type = self.type_of(node, "return_type");
     }
 
     /// Binds a definition: as a member in a class body, else as a variable.

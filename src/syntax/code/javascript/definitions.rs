@@ -15,10 +15,7 @@ pub fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
         _ if child_of_kind(node, "get").is_some() => FunctionKind::Getter,
         _ => FunctionKind::Method,
     };
-    let span = l.span(node);
-    l.begin_function(name, kind, span);
-    l.function().annotations = decorators;
-    l.function().result_type = l.type_of(node, "return_type");
+    l.open_function(node, kind, decorators);
     l.with_members(false, |l| {
         for written in children_of(node, "parameters").into_iter().chain(node.field("parameter")) {
             parameter(l, written);

@@ -20,10 +20,7 @@ pub fn function(l: &mut Lower, node: Node, decorators: Vec<Id>) -> Id {
         _ if decorated(&["property", "cached_property"]) => FunctionKind::Getter,
         _ => FunctionKind::Method,
     };
-    let span = l.span(node);
-    l.begin_function(name, kind, span);
-    l.function().annotations = decorators;
-    l.function().result_type = l.type_of(node, "return_type");
+    l.open_function(node, kind, decorators);
     l.with_members(false, |l| {
         parameters(l, node, kind != FunctionKind::Free);
         if node.kind() == "lambda" {

@@ -91,10 +91,7 @@ pub fn function(l: &mut Lower, node: Node, attributes: Vec<Id>) -> Id {
     let takes_self = parameters
         .first()
         .is_some_and(|&first| first.kind() == "self_parameter" || l.source(first).starts_with("self:"));
-    let (name, span) = (l.source_of(node, "name"), l.span(node));
-    l.begin_function(name, if takes_self { FunctionKind::Method } else { FunctionKind::Free }, span);
-    l.function().annotations = attributes;
-    l.function().result_type = l.type_of(node, "return_type");
+    l.open_function(node, if takes_self { FunctionKind::Method } else { FunctionKind::Free }, attributes);
     for written in
         parameters.into_iter().skip(usize::from(takes_self)).filter(|written| written.kind() != "attribute_item")
     {

@@ -1,5 +1,5 @@
-//! Plain code: names, strings, numbers and collections of them, their fields, subscripts and calls, and assignments of those.
-//! It is most of a program and needs no grammar, so the parser is shown each stretch of it as one name.
+//! Plain code: names, strings, numbers and collections, with their fields, subscripts, calls and
+//! assignments. It is most of a program, and the parser is shown each stretch of it as one name.
 
 mod lowering;
 
