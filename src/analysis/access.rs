@@ -181,7 +181,7 @@ fn push_type<'a>(written: Option<&'a str>, names: &mut Vec<&'a str>) {
     names.extend(type_names(written.unwrap_or_default()).rev().flat_map(|name| name.rsplit('.')));
 }
 
-fn is_import(mut node: Node) -> bool {
+pub fn is_import(mut node: Node) -> bool {
     while let Expr::Field { base, .. } = *node.expr() {
         node = node.at(base);
     }

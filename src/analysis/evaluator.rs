@@ -76,6 +76,8 @@ pub(super) struct Memo<'a> {
     pub objects: FxHashMap<(FileId, &'a str), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
     pub origins: ByValue<u8>,
+    /// What any construction of a class gives a field, where the object at hand cannot be traced to one.
+    pub guesses: FxHashSet<V>,
     pub holes: FxHashMap<V, Vec<String>>,
     pub texts: FxHashMap<V, V>,
     pub weights: ByValue<usize>,
@@ -284,8 +286,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
                 return self.via(node, item);
             }
             Expr::Element(base) => {
-                let base = self.eval(node.at(*base), frame);
-                return self.element(base, node);
+                let items = self.looped_over(node.at(*base), frame);
+                return self.element(items, node);
             }
             Expr::Variable { value: Some(value), .. } => Value::Via(node, self.eval(node.at(*value), frame)),
             Expr::Variable { name, value: None } => Value::Via(node, self.free_variable(node, name, frame)),

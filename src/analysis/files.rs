@@ -119,8 +119,10 @@ impl<'a> Evaluator<'_, 'a> {
         names.retain(|name| name.len() > 2 && !name.contains([' ', '\n']) && !name.starts_with('*'));
         let with_endings =
             |endings: &[&str]| product(&names, &endings.iter().map(|&ending| ending.to_owned()).collect::<Vec<_>>());
-        let file =
-            [&["", ".*"][..], &["_*"]].into_iter().find_map(|endings| self.contents_at(&with_endings(endings), call));
+        // Reports may start with the same name, so a folder of prompts comes first.
+        let folder = [format!("{}/", NAMES.prompt_folder)];
+        let file = self.contents_at(&with_endings(&["", ".*"]), call);
+        let file = file.or_else(|| self.contents_at(&product(&folder, &with_endings(&["_*"])), call));
         let found = file.filter(|&file| self.weight(file) >= FRAGMENT).or_else(|| {
             let keys = names
                 .iter()

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::access::is_import;
 use super::evaluator::Evaluator;
 use super::node::Node;
 use super::value::{V, Value};
 use crate::catalog::models::Role;
+use crate::catalog::names::NAMES;
 use crate::ir::Expr;
 use crate::prompt::Hole;
 
@@ -39,8 +41,8 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn settings_behind(&mut self, value: V) -> Vec<String> {
         let mut settings: Vec<String> = Vec::new();
-        let (mut pending, mut seen) = (vec![value], FxHashSet::default());
-        while let Some(value) = pending.pop().filter(|_| seen.len() < MAX_VALUES_VISITED) {
+        let (mut pending, mut seen) = (vec![(value, false)], FxHashSet::default());
+        while let Some((value, is_behind_field)) = pending.pop().filter(|_| seen.len() < MAX_VALUES_VISITED) {
             if !seen.insert(value) {
                 continue;
             }
@@ -49,14 +51,17 @@ impl<'a> Evaluator<'_, 'a> {
                 _ => None,
             };
             settings.extend(
+                // The name of an object, or of the function that made it, says nothing of one of its fields.
                 place
+                    .filter(|node| !(is_behind_field && is_plain_name(*node)))
                     .and_then(|node| self.setting_name(node))
                     .filter(|name| !settings.iter().any(|known| known == name))
                     .map(str::to_owned),
             );
             // That one entry of a table is a secret says nothing of the entry that is picked at run time.
             if !matches!(&self[value], Value::Cases { cases, are_users: false } if cases.len() > 1) {
-                pending.extend(self.operands(value));
+                let is_behind_field = is_behind_field || place.is_some_and(reads_one_field);
+                pending.extend(self.operands(value).into_iter().map(|operand| (operand, is_behind_field)));
             }
         }
         settings
@@ -74,6 +79,17 @@ impl<'a> Evaluator<'_, 'a> {
             other => other.name(),
         }
     }
+}
+
+/// Whether a node picks one field out of an object that is not the method's own.
+fn reads_one_field(node: Node) -> bool {
+    matches!(node.expr(), Expr::Field { base, name }
+        if !NAMES.held_value_keys.has(name) && !matches!(node.at(*base).behind_variables().expr(), Expr::This))
+}
+
+/// A variable, or what a file imports under a name.
+fn is_plain_name(node: Node) -> bool {
+    matches!(node.expr(), Expr::Variable { .. }) || is_import(node)
 }
 
 fn name_of(mut node: Node) -> String {

@@ -5,6 +5,7 @@ use super::node::Node;
 use super::value::{Edit, FrameId, NOTHING, V, Value};
 use crate::catalog::models::{Arg, Entry, Role};
 use crate::ir::{Expr, Placeholders};
+use crate::syntax::Language;
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn library_call(&mut self, node: Node<'a>, frame: FrameId, entries: &[&'a Entry]) -> V {
@@ -93,6 +94,10 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Role::Lookup => {
                 let (table, key) = (nth(self, 0)?, nth(self, 1)?);
+                // Given a class, it loads a row, and the next argument is the row's key and no default.
+                if self.each_option(key).any(|option| matches!(self[option], Value::Class(_))) {
+                    return Some(self.hole(node, Vec::new()));
+                }
                 let found = self.index(table, key, node);
                 let found = self.or_configured(found, node);
                 let options = [vec![found], all(self, 2)].concat();
@@ -129,6 +134,17 @@ impl<'a> Evaluator<'_, 'a> {
             self.each_option(receiver).all(|option| matches!(self[option], Value::Source(..) | Value::Hole { .. }))
                 && self.origins(receiver) != 0
         })
+    }
+
+    /// What a loop goes through.
+    pub(super) fn looped_over(&mut self, node: Node<'a>, frame: FrameId) -> V {
+        let value = self.eval(node, frame);
+        // A call, here or at a caller, may have asked for the values.
+        let gives_keys = self.project.language(node.code).is_some_and(Language::loops_over_keys)
+            && node.behind_variables().callee().is_none()
+            && !matches!(node.behind_variables().expr(), Expr::Parameter { .. })
+            && self.each_option(value).all(|option| matches!(self[option], Value::Record(..)));
+        if gives_keys { self.map(value, &mut |this, table| this.listed(table, node, false)) } else { value }
     }
 
     /// The keys of a table, or its pairs of a key and a value. Keys that are written out hold none of the values.

@@ -8,7 +8,8 @@ use super::calls::Need;
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
 use super::options::Step;
-use super::value::{FrameId, NOTHING, Origin, V, Value};
+use super::project::Project;
+use super::value::{Edit, FrameId, NOTHING, Origin, V, Value};
 use super::variants::has_other_role;
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
@@ -70,6 +71,16 @@ impl<'a> Evaluator<'_, 'a> {
                 None => self.hole(at, Vec::new()),
             },
             Value::Literal(_) | Value::Concat(_) | Value::Edit { .. } if NAMES.held_value_keys.has(name) => base,
+            Value::List(_) | Value::Concat(_) | Value::Edit { .. } if NAMES.size_keys.has(name) => {
+                self.hole(at, Vec::new())
+            }
+            // A template of several messages has its variables in the user's.
+            Value::Edit { edit: Edit::Fill(..), .. } if NAMES.is_system_key(name) || NAMES.says_system_prompt(name) => {
+                self.hole(at, Vec::new())
+            }
+            Value::Source(call, Origin::ModelOutput) if runs_graph(call) && NAMES.id_words.in_name(name) => {
+                self.hole(at, Vec::new())
+            }
             Value::Object { .. } | Value::Class(_) => {
                 self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, Vec::new()))
             }
@@ -159,7 +170,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             match made {
                 Some((call, frame)) if values.is_empty() => {
-                    if let Some(given) = given_to(call, class, name) {
+                    if let Some(given) = given_to(self.project, call, class, name) {
                         return Some(self.eval(given, frame));
                     }
                 }
@@ -171,9 +182,11 @@ impl<'a> Evaluator<'_, 'a> {
                     let cases = calls
                         .iter()
                         .filter(|&&call| !has_other_role(call))
-                        .filter_map(|&call| Some((call, self.eval(given_to(call, class, name)?, ROOT))));
+                        .filter_map(|&call| Some((call, self.eval(given_to(self.project, call, class, name)?, ROOT))));
                     let cases = cases.collect();
-                    values.push(self.cases(cases, true));
+                    let guess = self.cases(cases, true);
+                    self.memo.guesses.insert(guess);
+                    values.push(guess);
                 }
                 _ => {}
             }
@@ -344,16 +357,22 @@ impl<'a> Evaluator<'_, 'a> {
     }
 }
 
+fn runs_graph(call: Node) -> bool {
+    call.receiver().and_then(|receiver| receiver.expr().name()).is_some_and(|name| NAMES.graph_words.in_name(name))
+}
+
 fn is_enum(class: Class) -> bool {
     let mut bases = class.definition.bases.iter().filter_map(|&base| class.code.unit[base].name());
     bases.any(|base| NAMES.enum_words.in_name(base))
 }
 
 /// What a construction passes for a field, where the class has no constructor to take it.
-fn given_to<'a>(call: Node<'a>, class: Class<'a>, name: &str) -> Option<Node<'a>> {
+fn given_to<'a>(project: &Project<'a>, call: Node<'a>, class: Class<'a>, name: &str) -> Option<Node<'a>> {
     let records = call.positional().filter(|arg| matches!(arg.expr(), Expr::Record { .. }));
     std::iter::once(call).chain(records).find_map(|record| record.entry(|key| key == name)).or_else(|| {
         let mut declared = class.definition.fields.iter().filter(|field| field.declared_type.is_some());
-        call.positional().nth(declared.position(|field| *field.name == *name)?)
+        let given = call.positional().nth(declared.position(|field| *field.name == *name)?);
+        // A subclass's constructor has an order of its own.
+        given.filter(|_| call.callee_name() == class.name() || project.targets(call).functions.is_empty())
     })
 }

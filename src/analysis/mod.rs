@@ -130,6 +130,7 @@ fn in_project(project: &Project) -> Analysis {
             &right.steps,
         ))
     });
+    flows::drop_continuations(&mut analysis.flows);
     analysis.tools.sort_by(|left, right| left.location.cmp(&right.location));
     analysis.tools.dedup_by(|later, earlier| later.location == earlier.location);
     analysis

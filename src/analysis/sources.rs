@@ -1,7 +1,7 @@
 //! Where outside data enters a program, and what makes it safe.
 
-use super::access::type_names;
-use super::evaluator::Evaluator;
+use super::access::{is_import, type_names};
+use super::evaluator::{Evaluator, ROOT};
 use super::node::{Class, Node};
 use super::project::Project;
 use super::value::{FrameId, Origin, Schema, V, Value};
@@ -25,6 +25,7 @@ impl<'a> Evaluator<'_, 'a> {
         let origin = |entry: &&Entry| origin_of(entry.role).or(is_fetched(entry).then_some(Origin::Retrieval));
         let mut origins: Vec<Origin> = entries.iter().filter_map(origin).collect();
         origins.dedup();
+        origins.retain(|&origin| origin != Origin::ModelOutput || !self.is_called_on_function(call));
         // An object that stands for a model, such as a DSPy module, gives output when it is called.
         let made_by = call.callee().filter(|callee| callee.expr().name().is_some()).map(Node::behind_variables);
         if made_by.is_some_and(|it| it.callee().is_some() && self.project.has_role(it, Role::Output)) {
@@ -32,6 +33,18 @@ impl<'a> Evaluator<'_, 'a> {
         }
         let sources: Vec<V> = origins.into_iter().map(|origin| self.add(Value::Source(call, origin))).collect();
         (!sources.is_empty()).then(|| self.choice(sources))
+    }
+
+    /// An imported tool is run as a model is, and its module's path may name a framework.
+    fn is_called_on_function(&mut self, call: Node<'a>) -> bool {
+        let receiver = call.receiver().filter(|receiver| matches!(receiver.expr(), Expr::Variable { .. }));
+        let is_global = |receiver: &Node| {
+            matches!(receiver.expr(), Expr::Variable { value: None, .. }) || is_import(receiver.behind_variables())
+        };
+        receiver.filter(is_global).is_some_and(|receiver| {
+            let value = self.eval(receiver, ROOT);
+            self.each_option(value).any(|option| matches!(self[option], Value::Function { .. }))
+        })
     }
 
     pub(super) fn checked_by(&mut self, call: Node<'a>, frame: FrameId, entries: &[&Entry]) -> Option<V> {

@@ -8,7 +8,8 @@ use super::files::names_text_file;
 use super::messages::is_user_role;
 use super::node::{Node, NodeKey};
 use super::value::{Edit, NOTHING, V, Value};
-use crate::catalog::names::NAMES;
+use crate::catalog::names::{NAMES, NameSet};
+use crate::ir::Expr;
 use crate::prompt::placeholders::Key;
 use crate::source::words::Word;
 
@@ -36,7 +37,7 @@ impl<'a> Evaluator<'_, 'a> {
                 None => self.hole(node, vec![value]),
             },
             Value::Object { made: Some((call, frame)), .. } => {
-                match call.entry(|key| NAMES.content_keys.has(key)).or(call.positional().last()) {
+                match call.entry(|key| NAMES.content_keys.has(key)).or_else(|| wrapped_text(call)) {
                     Some(content) if !has_other_role(call) => self.eval(content, frame),
                     _ => self.hole(call, Vec::new()),
                 }
@@ -169,4 +170,14 @@ impl<'a> Evaluator<'_, 'a> {
 pub fn has_other_role(message: Node) -> bool {
     let role = message.entry(|key| key.eq_ignore_ascii_case("role"));
     role.is_some_and(|role| is_user_role(role) || role.text().is_some_and(|role| NAMES.other_roles.has(role)))
+}
+
+/// The argument that an object stands for: its only one, or the last of a message or a prompt.
+fn wrapped_text(call: Node) -> Option<Node> {
+    let holds_text = |names: &NameSet| names.in_name(call.callee_name());
+    call.positional().last().filter(|last| {
+        call.positional().count() == 1
+            || matches!(last.behind_variables().expr(), Expr::Text(_) | Expr::Concat(_))
+            || [&NAMES.message_words, &NAMES.prompt_words, &NAMES.template_words].into_iter().any(holds_text)
+    })
 }

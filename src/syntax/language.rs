@@ -98,6 +98,11 @@ impl Language {
         self == Language::Python
     }
 
+    /// Whether a loop over a table is given its keys.
+    pub fn loops_over_keys(self) -> bool {
+        self == Language::Python
+    }
+
     /// Whether a path may start with the name of a package that nothing imports.
     pub fn has_bare_modules(self) -> bool {
         self == Language::Rust

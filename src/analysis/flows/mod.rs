@@ -11,6 +11,8 @@ mod summary;
 mod tools;
 mod trails;
 
+use rustc_hash::FxHashSet;
+
 use super::value::Origin;
 use crate::source::Location;
 
@@ -76,4 +78,16 @@ pub struct Tool {
     pub executor: bool,
     /// It is a library's general executor, with no sandbox or approval step in sight.
     pub unguarded: bool,
+}
+
+/// A text that takes the system role in a wrapper's arguments does so again inside the wrapper. Once is enough.
+pub fn drop_continuations(flows: &mut Vec<Flow>) {
+    let line = |step: &Location| (step.path().to_owned(), step.line());
+    let to_system = flows.iter().filter(|flow| flow.sink == Sink::SystemRole);
+    let ends: FxHashSet<_> = to_system.map(|flow| (flow.steps[0].clone(), line(&flow.place))).collect();
+    flows.retain(|flow| {
+        let passed = flow.steps[..flow.steps.len() - 1].iter().map(line);
+        let mut earlier = passed.take_while(|step| *step != line(&flow.place));
+        flow.sink != Sink::SystemRole || !earlier.any(|step| ends.contains(&(flow.steps[0].clone(), step)))
+    });
 }

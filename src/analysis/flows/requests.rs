@@ -16,6 +16,9 @@ use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Function, Id, Placeholders};
 use crate::prompt::placeholders::{self, Key};
 
+/// A way over more lines than this has nearly always strayed through a shared object or a namesake.
+const MAX_LINES: usize = 32;
+
 pub fn indirect_request_flows<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Flow> {
     let model_calls: Vec<Node> =
         project.calls_with_role(code, Role::Output).into_iter().map(|(call, _)| call).collect();
@@ -141,6 +144,7 @@ impl<'a> Evaluator<'_, 'a> {
         if matches!(at.behind_variables().expr(), Expr::Field { name, .. } if NAMES.content_keys.has(name)) {
             trails.retain(|trail| !trail.steps.iter().any(|&step| fills_other_message(step)));
         }
+        trails.retain(|trail| trail.lines().len() <= MAX_LINES);
         trails.into_iter().map(|trail| trail.flow(sink, trail.handed_over.unwrap_or(at), at)).collect()
     }
 

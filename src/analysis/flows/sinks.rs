@@ -138,6 +138,9 @@ fn inspects<'a>(project: &Project<'a>, node: Node<'a>, is_data: &dyn Fn(Id) -> b
         Expr::Test(Test::Equals(left, right)) => [(left, right), (right, left)].into_iter().any(|(tested, other)| {
             is_data(tested) && (is_data(other) || project.has_role(node.at(tested).behind_variables(), Role::Check))
         }),
+        Expr::Call { .. } if NAMES.replacing_calls.has(node.callee_name()) => {
+            node.values().any(|arg| arg.behind_variables().text().is_some_and(|pattern| pattern.starts_with("[^")))
+        }
         // An escaping call makes its result safe and nothing else, and a sink is no test whatever its name.
         Expr::Call { .. } => {
             let entries = project.matches(node, |role| role == Role::Check || sink_of(role).is_some());
@@ -194,8 +197,32 @@ impl<'a> Evaluator<'_, 'a> {
                     let texts = options.into_iter().filter(|&option| !matches!(self[option], Value::Record(node, _) if node.entry(|key| NAMES.content_keys.has(key)).is_none()));
                     return texts.collect::<Vec<_>>().into_iter().map(|option| self.as_text(option)).collect();
                 }
-                args
+                if sink == Sink::Query { args.into_iter().flat_map(|arg| self.unescaped(arg)).collect() } else { args }
             }
+        }
+    }
+
+    /// A query, or only the rest of its pieces if some stand escaped between quotes.
+    fn unescaped(&self, query: V) -> Vec<V> {
+        let [only] = self.options(query)[..] else { return vec![query] };
+        let Value::Concat(pieces) = &self[only] else { return vec![query] };
+        let (mut is_quoted, mut rest) = (false, pieces.clone());
+        rest.retain(|&piece| {
+            is_quoted ^= self.fixed_text(piece).is_some_and(|text| text.matches('\'').count() % 2 == 1);
+            !(is_quoted && self.is_escaped(piece))
+        });
+        if rest.len() < pieces.len() { rest } else { vec![query] }
+    }
+
+    /// Whether the last thing done to a text is to escape or drop its quotes.
+    fn is_escaped(&self, mut text: V) -> bool {
+        loop {
+            text = match self[text] {
+                Value::Via(call, _) if NAMES.escape_words.in_name(call.callee_name()) => return true,
+                Value::Via(_, inner) => inner,
+                Value::Edit { edit: Edit::Replace { old, .. }, .. } => return self.fixed_text(old) == Some("'"),
+                _ => return false,
+            };
         }
     }
 

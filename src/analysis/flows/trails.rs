@@ -20,11 +20,15 @@ pub struct Trail<'a> {
 }
 
 impl<'a> Trail<'a> {
-    pub fn flow(&self, sink: Sink, place: Node<'a>, end: Node<'a>) -> Flow {
+    /// One step for each line on the way.
+    pub fn lines(&self) -> Vec<Location> {
         let mut steps: Vec<Location> = self.steps.iter().map(|node| node.location()).collect();
-        let is_same_line =
-            |left: &Location, right: &Location| left.line() == right.line() && left.path() == right.path();
         steps.dedup_by(|later, earlier| is_same_line(later, earlier));
+        steps
+    }
+
+    pub fn flow(&self, sink: Sink, place: Node<'a>, end: Node<'a>) -> Flow {
+        let mut steps = self.lines();
         if steps.len() > 1 && steps.last().is_some_and(|last| is_same_line(last, &end.location())) {
             steps.pop();
         }
@@ -36,6 +40,10 @@ impl<'a> Trail<'a> {
     }
 }
 
+fn is_same_line(left: &Location, right: &Location) -> bool {
+    left.line() == right.line() && left.path() == right.path()
+}
+
 impl<'a> Evaluator<'_, 'a> {
     /// The values that a value's content may come from.
     fn inputs(&mut self, value: V, past_checks: bool) -> Vec<V> {
@@ -45,6 +53,8 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Record(node, frame) | Value::Object { made: Some((node, frame)), .. } => {
                 node.values().map(|entry| self.eval(entry, frame)).collect()
             }
+            // One handler may store an object and another load one, and nothing says that they are the same.
+            Value::Cases { .. } if self.memo.guesses.contains(&value) => Vec::new(),
             Value::Function { .. } if self.reach < Reach::Callers => Vec::new(),
             _ => self.operands(value),
         }

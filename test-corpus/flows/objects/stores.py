@@ -41,3 +41,16 @@ def update(changes: dict):
     columns = ", ".join(f"{column} = ?" for column, value in changes.items())
     # expect: output-to-sink
     db.execute(f"UPDATE notes SET {columns}", list(changes.values()))
+
+
+# expect: nothing
+def set_columns(**fields):
+    changes = {column: value for column, value in fields.items() if column in COLUMNS}
+    changes["edited"] = now()
+    columns = ", ".join(f"{column} = ?" for column in changes)
+    db.execute(f"UPDATE notes SET {columns}", list(changes.values()))
+
+
+@tool
+def retitle(title: str):
+    set_columns(title=title)

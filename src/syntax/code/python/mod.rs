@@ -238,18 +238,28 @@ fn binary(l: &mut Lower, node: Node) -> Id {
 
 fn comprehension(l: &mut Lower, node: Node) -> Id {
     l.begin_block();
+    let (body, mut has_listed_keys) = (node.field("body"), false);
     for clause in children(node).into_iter().skip(1) {
         if clause.kind() == "for_in_clause" {
             let item = l.element_of(clause, "right");
             bind(l, clause.field("left"), item);
         } else {
-            l.lower(clause);
+            let filter = l.last(clause);
+            if let (&Expr::Test(Test::In { item, .. }), Some(pair)) = (&l.unit[filter], body) {
+                has_listed_keys |= l.unit[item].name() == Some(l.source_of(pair, "key"));
+            }
         }
     }
-    let body = node.field("body");
     let item = body.map(|body| if body.kind() == "pair" { l.part(body, "value") } else { l.lower(body) });
     l.end_block();
-    l.emit(Expr::List(item.into_iter().collect()), node)
+    // Any other table stands as the list of its values, since its keys may be data too.
+    match item.filter(|_| has_listed_keys) {
+        Some(value) => {
+            let entries = [Entry { is_computed: true, ..Entry::positional(value) }].into();
+            l.emit(Expr::Record { class: None, entries }, node)
+        }
+        None => l.emit(Expr::List(item.into_iter().collect()), node),
+    }
 }
 
 /// An `if` or `elif`, with the clauses that follow it.

@@ -1,0 +1,1 @@
+client.messages.create(model="m", system=registry.load_prompt("triage"))

@@ -1,0 +1,6 @@
+from langchain_core.tools import tool
+
+
+@tool
+def next_supplier():
+    return store.pop()
