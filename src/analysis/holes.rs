@@ -73,7 +73,7 @@ impl<'a> Evaluator<'_, 'a> {
             Expr::Call { .. }
                 if self.project.matches(node, |role| matches!(role, Role::Setting | Role::Lookup)).is_empty() =>
             {
-                Some(node.callee_name()).filter(|_| node.values().next().is_none())
+                node.values().next().is_none().then_some(node.callee_name())
             }
             Expr::Call { .. } => node.positional().next()?.text(),
             other => other.name(),

@@ -175,8 +175,9 @@ impl<'a> Project<'a> {
         // A callback that is written in place is given the data first, whatever it calls it.
         let is_callback = node.enclosing().and_then(Node::as_function).is_some_and(|it| it.passed_to.is_some());
         let comes_first = is_callback && matches!(node.expr(), Expr::Parameter { index: 0, .. });
-        let name = Some(&*parameter.name)
-            .filter(|_| parameter.declared_type.is_none() && parameter.kind == ParameterKind::Single && !comes_first);
+        let is_known_by_name =
+            parameter.declared_type.is_none() && parameter.kind == ParameterKind::Single && !comes_first;
+        let name = is_known_by_name.then_some(&*parameter.name);
         declared.chain(details).chain(name).any(|name| NAMES.context_parameters.has(name))
     }
 }

@@ -54,6 +54,6 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
 
 /// How many leading folders two paths share.
 pub fn nearness(left: &str, right: &str) -> usize {
-    let [left, right] = [left, right].map(|path| path.bytes().chain([b'/']));
+    let [left, right] = [left, right].map(|path| path.bytes().chain(*b"/"));
     left.zip(right).take_while(|(left, right)| left == right).filter(|&(byte, _)| byte == b'/').count()
 }

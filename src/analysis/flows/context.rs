@@ -91,8 +91,7 @@ impl<'a> Reader<'_, 'a> {
                 DataValue::Map { members, open }
             }
             Some((source, Value::Source(..))) => {
-                self.copied
-                    .extend(Some(source).filter(|_| at.as_parameter().is_none() && at.positional().next().is_none()));
+                self.copied.extend((at.as_parameter().is_none() && at.positional().next().is_none()).then_some(source));
                 DataValue::Unknown
             }
             _ => DataValue::Unknown,

@@ -109,7 +109,7 @@ fn call(l: &mut Lower, node: Node) -> Id {
     let receiver = l.optional(node, "object");
     let args = l.positional(children_of(node, "arguments"));
     if name == "of" && l.source_of(node, "object").ends_with("Map") {
-        let entries = args.chunks_exact(2).map(|pair| l.entry(pair[0].value, pair[1].value)).collect();
+        let entries = args.as_chunks().0.iter().map(|[key, value]| l.entry(key.value, value.value)).collect();
         return l.record(entries, span);
     }
     let callee = match receiver {

@@ -54,7 +54,7 @@ impl Reader {
             length += more;
         }
         // What is awaited is the whole chain, so a part of it is no operand.
-        let goes_on = [b'(', b'[', b'.'].into_iter().any(|sign| is_sign(tokens, length, sign));
+        let goes_on = b"([.".iter().any(|&sign| is_sign(tokens, length, sign));
         (start == 0 || !goes_on).then(|| &tokens[..length])
     }
 
