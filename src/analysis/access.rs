@@ -63,7 +63,7 @@ impl<'a> Project<'a> {
             return origin;
         }
         names.push(name);
-        if origin.is_none() {
+        if origin.is_none() && top.module.parts_defining(None, name).next().is_none() {
             return self.field_origin(node, name, names).filter(|_| names.len() > 1);
         }
         // A local name is never the built-in of that name.

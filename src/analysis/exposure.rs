@@ -44,8 +44,8 @@ impl<'a> Project<'a> {
             };
             seen.insert(file);
             let side = browser::side_of(code.module).or_else(|| {
-                let calls = self.calls_with_role(code, Role::Browser);
-                calls.first().map(|(call, _)| Side::Browser(code.unit.span(call.id)))
+                let mut calls = code.siblings().flat_map(|code| self.calls_with_role(code, Role::Browser));
+                calls.next().map(|(call, _)| Side::Browser(call.location().span))
             });
             match side {
                 Some(Side::Server) => continue,
@@ -89,7 +89,7 @@ impl<'a> Project<'a> {
     }
 
     fn imports_at_run_time(&self, code: Code<'a>, file: FileId) -> bool {
-        code.nodes().any(|node| match node.expr() {
+        code.siblings().flat_map(Code::nodes).any(|node| match node.expr() {
             Expr::Import(module) => {
                 !code.unit.type_imports.contains(module) && self.imported(code.file, module).contains(&file)
             }

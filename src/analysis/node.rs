@@ -50,6 +50,11 @@ impl<'a> Code<'a> {
         self.sibling(0)
     }
 
+    /// All the units of the same file.
+    pub fn siblings(self) -> impl Iterator<Item = Code<'a>> {
+        self.module.parts().map(move |part| self.sibling(part))
+    }
+
     /// The units of the same file that may have the name in them.
     pub fn siblings_with(self, name: &str) -> impl Iterator<Item = Code<'a>> + use<'a> {
         self.module.parts_using(name, Uses::ANY).into_iter().map(move |part| self.sibling(part))

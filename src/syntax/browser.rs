@@ -27,7 +27,7 @@ pub fn side_of(module: &Module) -> Option<Side> {
     if let Some(&directive) = directive("use client") {
         return Some(Side::Browser(unit.span(directive)));
     }
-    let imports_server = unit.nodes.iter().any(|node| match &node.expr {
+    let imports_server = module.parts().flat_map(|part| &module.unit(part).nodes).any(|node| match &node.expr {
         Expr::Import(name) => {
             (SERVER_MODULES.contains(&&**name) || name.starts_with("node:")) && !unit.type_imports.contains(name)
         }

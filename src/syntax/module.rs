@@ -92,7 +92,7 @@ pub struct Module {
 impl Module {
     /// The error says why the file cannot be analysed.
     pub fn lower(kind: Kind, source: Arc<Source>) -> Result<Module, String> {
-        const GAVE_UP: &str = "its syntax is too far from valid to parse";
+        const GAVE_UP: &str = "it is too large, or its syntax too far from valid, to parse";
         let (mut deferred, mut format, mut client, mut server_part) = (Vec::new(), None, false, None);
         let top = match kind {
             Kind::Code(language) => {
@@ -170,7 +170,9 @@ impl Module {
     pub fn parts_writing(&self, name: &str, is_field: bool) -> Vec<Part> {
         self.parts_where(name, |language, found| {
             let (before, rest) = (&self.source.text[..found.start], &self.source.text[found.end..]);
-            before.ends_with('.') == is_field
+            // A constructor, which stays in the file's own unit, may make a field of a parameter.
+            (before.ends_with('.') == is_field
+                || (language.runs_in_browser() && code::part_at(&self.deferred, found.start) == 0))
                 && language.may_write(before, rest)
                 && !self.is_remark(language, found.start)
         })

@@ -80,10 +80,6 @@ impl File {
                 return;
             }
         };
-        if !is_named && self.kind == Kind::Code(Language::JavaScript) && skips::is_minified(&source.text) {
-            self.is_minified = true;
-            return;
-        }
         let script = matches!(self.kind, Kind::Embedded(_)).then(|| embedded::extract(&source));
         let text = match &script {
             Some(Ok(script)) => script.as_ref().map_or("", |script| script.code.text()),
@@ -93,6 +89,14 @@ impl File {
             }
             None => &source.text,
         };
+        let is_minified = || match &script {
+            Some(Ok(Some(script))) => script.cells.iter().all(|cell| skips::is_minified(&text[cell.range()])),
+            _ => skips::is_minified(text),
+        };
+        if !is_named && self.kind.language() == Some(Language::JavaScript) && is_minified() {
+            self.is_minified = true;
+            return;
+        }
         let imports = self.kind.language().map(|language| imports::written_in(language, text)).unwrap_or_default();
         self.imports = imports.join("\n").into();
         let Some(models) = models else { return };

@@ -16,16 +16,21 @@ use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Placeholders};
 use crate::prompt::fences;
 
-/// The HTTP requests of a unit that calls a model, and of the functions beside it that it calls.
+/// The HTTP requests of a unit that calls a model, of its callers in the file, and of the functions that those call.
 /// Requests are too common to start a search by themselves.
 pub(super) fn fetches_for<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Node<'a>> {
     if project.calls_with_role(code, Role::Output).is_empty() {
         return Vec::new();
     }
     let calls = |code: Code<'a>| code.nodes().filter(|node| matches!(node.expr(), Expr::Call { .. }));
-    let called: BTreeSet<&str> = calls(code).filter(|call| call.receiver().is_none()).map(Node::callee_name).collect();
-    let helpers = called.into_iter().flat_map(|name| code.deferred(None, name)).map(|helper| helper.code);
-    let mut fetches: Vec<Node> = std::iter::once(code).chain(helpers).flat_map(calls).collect();
+    let own = code.own_function().filter(|own| own.class().is_none()).and_then(Node::as_function);
+    let mut units: Vec<Code> = own.into_iter().flat_map(|own| code.siblings_with(&own.name)).chain([code]).collect();
+    let bare_calls = units.iter().flat_map(|&unit| calls(unit)).filter(|call| call.receiver().is_none());
+    let called: BTreeSet<&str> = bare_calls.map(Node::callee_name).collect();
+    units.extend(called.into_iter().flat_map(|name| code.deferred(None, name)).map(|helper| helper.code));
+    units.sort_by_key(|unit| unit.part);
+    units.dedup_by_key(|unit| unit.part);
+    let mut fetches: Vec<Node> = units.into_iter().flat_map(calls).collect();
     fetches.retain(|&call| {
         project.workspace.models.knows_as(call.callee_name(), |role| role == Role::Url)
             && project.has_role(call, Role::Url)

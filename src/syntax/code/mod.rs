@@ -1,18 +1,22 @@
 //! The lowerings of programming languages: the only code that knows tree-sitter or a node's name.
 
 mod abridge;
+mod braces;
 mod control;
 mod csharp;
 mod go;
 mod java;
 mod javascript;
 mod lower;
+mod outline;
 mod parser;
 mod python;
 mod rust;
 mod statements;
 pub(super) mod strings;
 mod tree;
+
+use std::ops::Range;
 
 use super::{COMMENT_MARKER, Language, Part, data};
 use crate::ir::{Builder, Expr, Name, Unit};
@@ -30,13 +34,17 @@ pub struct Deferred {
     pub class: Option<Name>,
     pub is_constructor: bool,
     pub span: Span,
-    /// Its indentation, if it is the first thing in its class.
-    opens_class: Option<Span>,
+    /// What the file's own unit has in its place, so that its class is not left out too.
+    stand_in: Option<Box<str>>,
 }
 
 /// The functions of a file that can be lowered on their own, in order.
 pub fn deferred_in(language: Language, text: &str) -> Vec<Deferred> {
-    if language == Language::Python { python::functions(text) } else { Vec::new() }
+    match language {
+        Language::Python => python::functions(text),
+        Language::Java | Language::CSharp => Vec::new(),
+        _ => outline::functions(language, text),
+    }
 }
 
 /// Which unit of a file a byte lies in.
@@ -52,12 +60,39 @@ pub fn lower_file(language: Language, text: &str) -> Option<(Unit, Vec<Deferred>
     if deferred.is_empty() {
         return Some((lower_pieces(language, text, &[], None)?, deferred));
     }
-    Some((lower_mapped(language, &python::without(text, &deferred), &[])?, deferred))
+    Some((lower_mapped(language, &without(text, &deferred), &[])?, deferred))
+}
+
+fn without(text: &str, functions: &[Deferred]) -> Literal {
+    let (mut rest, mut kept) = (Literal::default(), 0);
+    for function in functions {
+        let Range { start, end } = function.span.range();
+        rest.push_verbatim(&text[kept..start], kept);
+        if let Some(stand_in) = &function.stand_in {
+            rest.push_decoded(stand_in, start..start);
+        }
+        kept = end;
+    }
+    rest.push_verbatim(&text[kept..], kept);
+    rest
 }
 
 /// Lowers a function that [`lower_file`] left out. It is the unit's first function.
 pub fn lower_deferred(language: Language, text: &str, function: &Deferred) -> Option<Unit> {
-    lower_pieces(language, text, &[function.span], function.class.as_deref())
+    let Range { start, end } = function.span.range();
+    match function.class.as_deref() {
+        // Such a method parses only inside a class.
+        Some(class) if language.runs_in_browser() => {
+            let mut code = Literal::default();
+            code.push_decoded(&format!("class {class} {{"), start..start);
+            code.push_verbatim(&text[start..end], start);
+            code.push_decoded("}", end..end);
+            lower_mapped(language, &code, &[])
+        }
+        // Such a method names its class itself.
+        _ if language == Language::Go => lower_pieces(language, text, &[function.span], None),
+        class => lower_pieces(language, text, &[function.span], class),
+    }
 }
 
 /// Lowers code that was taken out of a file. Each of the `cells`, if any, is parsed on its own.

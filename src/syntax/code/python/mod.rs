@@ -22,7 +22,7 @@ use plain::Reader;
 
 pub use cuts::cuts;
 pub use lexical::prose;
-pub use outline::{functions, without};
+pub use outline::functions;
 pub use writes::writes;
 
 const METHODS: Methods =

@@ -1,25 +1,7 @@
 //! Finds a file's functions and methods by indentation alone, many times faster than parsing it.
 
-use std::ops::Range;
-
 use super::super::Deferred;
 use super::lexical::LogicalLines;
-use crate::source::Literal;
-
-/// The text without these functions.
-pub fn without(text: &str, functions: &[Deferred]) -> Literal {
-    let (mut rest, mut kept) = (Literal::default(), 0);
-    for function in functions {
-        let Range { start, end } = function.span.range();
-        rest.push_verbatim(&text[kept..start], kept);
-        if let Some(indent) = function.opens_class {
-            rest.push_decoded(&format!("{}pass\n", &text[indent.range()]), start..start);
-        }
-        kept = end;
-    }
-    rest.push_verbatim(&text[kept..], kept);
-    rest
-}
 
 /// The file's functions, and the methods of its classes.
 pub fn functions(text: &str) -> Vec<Deferred> {
@@ -53,7 +35,7 @@ pub fn functions(text: &str) -> Vec<Deferred> {
             class,
             is_constructor: name == "__init__",
             span: (start..end).into(),
-            opens_class: first_in_class.then(|| line_start(text, line)).map(|at| (at..at + indent).into()),
+            stand_in: first_in_class.then(|| format!("{}pass\n", &text[line_start(text, line)..][..indent]).into()),
         });
     }
     deferred.shrink_to_fit();
