@@ -54,7 +54,7 @@ fn end_of_piece(language: Language, text: &str, mut at: usize) -> Option<usize> 
         let byte = *bytes.get(at)?;
         at += 1;
         match (closers.last(), byte) {
-            (Some(b'`'), b'\\') => at += 1,
+            (_, b'\\') => at += 1,
             (Some(b'`'), b'`') => _ = closers.pop(),
             (Some(b'`'), b'{') if bytes[at - 2] == b'$' && !bytes[..at].ends_with(b"\\${") => closers.push(b'}'),
             (Some(b'`'), _) => {}
@@ -118,7 +118,7 @@ fn end_of_slashed(language: Language, text: &str, at: usize) -> Option<usize> {
         && (before.last().is_some_and(|byte| b"(,=:[!&|?;{".contains(byte))
             || before.ends_with(b"return")
             || before.ends_with(b"=>"));
-    Some(is_regex.then(|| end_of_regex(bytes, at)).flatten().unwrap_or(at))
+    if is_regex { end_of_regex(bytes, at) } else { Some(at) }
 }
 
 fn end_of_regex(bytes: &[u8], mut at: usize) -> Option<usize> {

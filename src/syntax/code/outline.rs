@@ -11,8 +11,6 @@ use super::{Deferred, Language};
 use crate::source::words::is_word_byte;
 use crate::syntax::COMMENT_MARKER;
 
-/// An unclosed quote or regex is read to the end of its line, so longer lines could take long.
-const MAX_LINE_BYTES: usize = 2000;
 const JAVASCRIPT_MODIFIERS: &[&str] = &["public", "private", "protected", "static", "override", "readonly", "async"];
 /// Searches for classes, and for where a class makes its own objects, look only at the file's own unit.
 const SOUGHT_IN_TOP: [&str; 6] = ["class ", "impl ", "new this", "Self {", "Self{", "Self("];
@@ -27,15 +25,11 @@ enum Found<'i> {
 pub fn functions(language: Language, text: &str) -> Vec<Deferred> {
     let mut deferred = Vec::new();
     // A suppression comment covers what follows it, which must be in the same unit.
-    if memmem::find(text.as_bytes(), COMMENT_MARKER.as_bytes()).is_none() && !has_dense_line(text) {
+    if memmem::find(text.as_bytes(), COMMENT_MARKER.as_bytes()).is_none() {
         collect(language, text, 0..text.len(), None, &mut deferred);
     }
     deferred.shrink_to_fit();
     deferred
-}
-
-fn has_dense_line(text: &str) -> bool {
-    text.lines().any(|line| line.len() > MAX_LINE_BYTES && line.matches(['/', '\'', '"']).nth(MAX_LINE_BYTES).is_some())
 }
 
 fn collect(language: Language, text: &str, within: Range<usize>, class: Option<&str>, deferred: &mut Vec<Deferred>) {
