@@ -8,7 +8,7 @@ use super::code::{self, Deferred};
 use super::receivers::{prose_in, remarks_among};
 use super::{Language, data, embedded, formats, uses};
 use crate::ir::{Builder, Expr, Unit};
-use crate::source::words::{self, Uses};
+use crate::source::words::{self, Uses, Word};
 use crate::source::{Literal, Source, Span, paths};
 
 const TEXT_EXTENSIONS: &[&str] = &[
@@ -38,6 +38,9 @@ const TEXT_EXTENSIONS: &[&str] = &[
     "poml",
     "mdc",
 ];
+
+/// In a file with more, a pass over the text for the name of each would take too long.
+const MAX_FUNCTIONS_UNINDEXED: usize = 300;
 
 const AGENT_RULE_FILES: &[&str] = &[".cursorrules", ".windsurfrules", ".clinerules", ".roorules", ".goosehints"];
 
@@ -87,6 +90,7 @@ pub struct Module {
     units: Vec<OnceLock<Box<Unit>>>,
     parts_by_name: OnceLock<Vec<Part>>,
     remarks: OnceLock<Box<[Range<usize>]>>,
+    word_starts: OnceLock<Vec<(Word, u32)>>,
 }
 
 impl Module {
@@ -125,6 +129,7 @@ impl Module {
             units,
             parts_by_name: OnceLock::new(),
             remarks: OnceLock::new(),
+            word_starts: OnceLock::new(),
         })
     }
 
@@ -185,13 +190,29 @@ impl Module {
     fn parts_where(&self, name: &str, is_wanted: impl Fn(Language, Range<usize>) -> bool) -> Vec<Part> {
         let Some(language) = self.language.filter(|_| !self.deferred.is_empty()) else { return vec![0] };
         let mut parts = BTreeSet::new();
-        for found in words::occurrences(&self.source.text, name) {
+        for found in self.occurrences(name) {
             let part = code::part_at(&self.deferred, found.start);
             if !parts.contains(&part) && is_wanted(language, found) {
                 parts.insert(part);
             }
         }
         parts.into_iter().collect()
+    }
+
+    fn occurrences(&self, name: &str) -> Vec<Range<usize>> {
+        let (text, word) = (&self.source.text, Word::of(name));
+        if self.deferred.len() <= MAX_FUNCTIONS_UNINDEXED || !name.bytes().all(words::is_word_byte) {
+            return words::occurrences(text, name).collect();
+        }
+        let index = self.word_starts.get_or_init(|| {
+            let mut index = Vec::new();
+            words::each_word(text, |word, place| index.push((word, place.start as u32)));
+            index.sort_unstable();
+            index
+        });
+        let alike = index[index.partition_point(|&(other, _)| other < word)..].iter().take_while(|it| it.0 == word);
+        let places = alike.map(|&(_, start)| start as usize..start as usize + name.len());
+        places.filter(|place| text.get(place.clone()) == Some(name)).collect()
     }
 
     /// The deferred functions of this name, in the class or outside any.

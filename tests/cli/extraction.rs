@@ -199,3 +199,11 @@ proptest! {
         project.run(&["check", "--fail-on", "never"]).exits(0);
     }
 }
+
+#[test]
+fn callers_are_found_among_very_many_functions() {
+    let others: String = (0..400).map(|n| format!("function askMore{n}() {{\n  return ask_it({n});\n}}\n")).collect();
+    let wrapper = "function askIt(text) {\n  return generateText({ model, system: text });\n}\n";
+    let caller = "function start() {\n  return askIt('You are the clerk of a small harbour.');\n}\n";
+    assert_eq!(Project::new().file("app.js", format!("{wrapper}{others}{caller}")).prompts().len(), 1);
+}
