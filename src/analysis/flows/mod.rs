@@ -84,7 +84,8 @@ pub struct Tool {
 pub fn drop_continuations(flows: &mut Vec<Flow>) {
     let line = |step: &Location| (step.path().to_owned(), step.line());
     let to_system = flows.iter().filter(|flow| flow.sink == Sink::SystemRole);
-    let ends: FxHashSet<_> = to_system.map(|flow| (flow.steps[0].clone(), line(&flow.place))).collect();
+    let ends: FxHashSet<_> =
+        to_system.map(|flow| (flow.steps[0].clone(), line(&flow.steps[flow.steps.len() - 1]))).collect();
     flows.retain(|flow| {
         let passed = flow.steps[..flow.steps.len() - 1].iter().map(line);
         let mut earlier = passed.take_while(|step| *step != line(&flow.place));
