@@ -120,7 +120,7 @@ fn a_page_is_minified_only_if_all_its_scripts_are() {
     let bundle = format!("<script>{}</script>", "a=f(b);".repeat(2000));
     let own = format!("<script>const systemPrompt = '{}';</script>", risky());
     let project = Project::new().file("built.html", &bundle).file("own.html", format!("{bundle}\n{own}"));
-    assert!(project.run(&["check"]).exits(1).stderr.contains("minified: 1"));
+    assert!(project.run(&["check"]).exits(1).stdout.contains("minified: 1"));
 }
 
 #[test]
