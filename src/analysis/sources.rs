@@ -37,11 +37,8 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// An imported tool is run as a model is, and its module's path may name a framework.
     fn is_called_on_function(&mut self, call: Node<'a>) -> bool {
-        let receiver = call.receiver().filter(|receiver| matches!(receiver.expr(), Expr::Variable { .. }));
-        let is_global = |receiver: &Node| {
-            matches!(receiver.expr(), Expr::Variable { value: None, .. }) || is_import(receiver.behind_variables())
-        };
-        receiver.filter(is_global).is_some_and(|receiver| {
+        let is_global = |receiver: &Node| matches!(receiver.expr(), Expr::Variable { value, .. } if value.is_none() || is_import(receiver.behind_variables()));
+        call.receiver().filter(is_global).is_some_and(|receiver| {
             let value = self.eval(receiver, ROOT);
             self.each_option(value).any(|option| matches!(self[option], Value::Function { .. }))
         })

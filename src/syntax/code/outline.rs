@@ -6,6 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
+use super::abridge::end_of_word;
 use super::braces::{Item, items};
 use super::{Deferred, Language};
 use crate::source::words::is_word_byte;
@@ -48,21 +49,21 @@ fn collect(language: Language, text: &str, within: Range<usize>, class: Option<&
             Language::Rust => in_rust(&item.outline),
             _ => in_javascript(&item.outline, class.is_some()),
         };
-        let (name, class, stand_in) = match (found, item.groups.last()) {
-            (Some(Found::Class(name)), Some(body)) => {
+        let (Some(found), Some(body)) = (found, item.groups.last()) else { continue };
+        let (name, class, stand_in) = match found {
+            Found::Class(name) => {
                 if class.is_none() && !text[range.start..item.range.start].contains("test") {
                     collect(language, text, body.clone(), Some(name), deferred);
                 }
                 continue;
             }
-            (Some(Found::Function(name)), _) => (name, class, None),
+            Found::Function(name) => (name, class, None),
             // The file's own unit must know that it adds to the class.
-            (Some(Found::Method(owner, name)), _) => {
+            Found::Method(owner, name) => {
                 (name, Some(owner), classes.insert(owner).then(|| format!("func ({owner}) _() {{}}").into()))
             }
-            _ => continue,
         };
-        if !SOUGHT_IN_TOP.iter().any(|sign| text[item.groups[item.groups.len() - 1].clone()].contains(sign)) {
+        if !SOUGHT_IN_TOP.iter().any(|sign| text[body.clone()].contains(sign)) {
             let (name, class) = (name.into(), class.map(Into::into));
             deferred.push(Deferred { name, class, is_constructor: false, span: range.into(), stand_in });
         }
@@ -131,6 +132,6 @@ fn after_words<'t>(mut text: &'t str, words: &[&str]) -> &'t str {
 
 /// The name that a text starts with, and the rest.
 fn name_at(text: &str) -> Option<(&str, &str)> {
-    let (name, rest) = text.split_at(text.bytes().take_while(|&byte| is_word_byte(byte)).count());
+    let (name, rest) = text.split_at(end_of_word(text.as_bytes(), 0));
     (!name.is_empty() && !rest.starts_with('$')).then_some((name, rest))
 }
