@@ -69,7 +69,7 @@ pub fn of_file(path: &str, include_tests: bool) -> Option<&'static str> {
         "go" | "rs" => lower.ends_with("_test") || lower == "tests" || lower.ends_with("_tests"),
         "java" | "cs" => stem.ends_with("Test") || stem.ends_with("Tests"),
         _ => {
-            [".test", ".vitest", ".cy"].iter().any(|end| lower.ends_with(end))
+            [".test", ".vitest"].iter().any(|end| lower.ends_with(end))
                 || lower.ends_with(".spec") && !matches!(&*extension, "json" | "yaml" | "yml" | "md")
         }
     };
