@@ -1,4 +1,5 @@
-//! Plain Python is read from its tokens, unless a comment names the linter. Both ways must agree.
+//! Python is parsed one statement at a time and plain code is read from its tokens, unless a comment names the
+//! linter. Both ways must agree.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -17,6 +18,8 @@ const OPERANDS: &[&str] = &[
     "'''You book tables\nfor a café.'''",
     "'You greet ' \"each guest warmly.\"",
     "f'You serve {shop.name} and no one else.'",
+    "f'{BRIEF}{{Sic}} \\N{BULLET} Greet {guest!r}, then {BRIEF}.'",
+    "'Fill {this} in' f\"\\n{BRIEF}\\\\{BRIEF}\"",
     "llm.invoke(question).content",
 ];
 
@@ -51,6 +54,11 @@ const STATEMENTS: &[&str] = &[
     "type = match = $\nbrief = match",
     "if urgent:\n\tbrief = $\nelse:\n\tbrief = BRIEF",
     "if urgent:\n  def pick(a=1,~*,~b: str~| None = $,~) -> str:\n    'Picks one.'\n    return b\nbrief = pick()",
+    "if a: brief = BRIEF\nelif b:\n    import c\n    brief = $\nelse:\n    pass",
+    "try:\n  with lock as held:\n    brief = $\nexcept Error as e:\n  raise\nfinally:\n  other = 1; more = 2",
+    "match mood:\n  case 'calm':\n    brief = $\n  case _: brief = BRIEF",
+    "for row in rows:\n    while row:\n        brief = $\nelse:\n    pass",
+    "class Desk:\n  'A desk' ' of ours.'\n  if a:\n    @property\n    @keep(1)\n    def text(self):\n      return $\nbrief = Desk().text",
     "class Desk(Base[int], Other):\n    size: int\n    text: str = $\nbrief = Desk.text",
 ];
 

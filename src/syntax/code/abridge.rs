@@ -9,7 +9,7 @@ use crate::source::words::is_word_byte;
 use crate::syntax::receivers;
 
 /// Python's grammar aborts the program at about 500 levels of indentation.
-pub const MAX_INDENTS: usize = 380;
+const MAX_INDENTS: usize = 380;
 /// The rest of a longer chain of fields or calls is left to the parser, and so to its bounds.
 pub const MAX_LINKS: usize = 8;
 /// No other keyword of any grammar is written like a compound name.
@@ -36,29 +36,35 @@ pub struct Abridged {
     pub offsets: Vec<u32>,
 }
 
+impl Abridged {
+    pub fn of(code: &str, Range { start: mut at, end }: Range<usize>, cuts: Vec<Cut>) -> Abridged {
+        let removed: usize = cuts.iter().map(|(range, _)| range.len()).sum();
+        let room = end - at - removed + cuts.iter().map(|(_, stand_in)| stand_in.len()).sum::<usize>() + 1;
+        let (mut bytes, mut offsets) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        for (range, stand_in) in cuts.into_iter().chain([(end..end, &[][..])]) {
+            if at < range.start {
+                bytes.extend(&code.as_bytes()[at..range.start]);
+                offsets.extend(at as u32..range.start as u32);
+            }
+            for &byte in stand_in {
+                bytes.push(byte);
+                offsets.push(range.start as u32);
+            }
+            at = range.end;
+        }
+        offsets.push(end as u32);
+        Abridged { bytes, offsets }
+    }
+}
+
 /// `None` if the code is indented in more ways than the grammar can hold.
 pub fn abridge(language: Language, code: &str, detail: Detail) -> Option<Abridged> {
     let cuts = match language {
-        Language::Python => python::cuts(code, detail),
-        _ => Some(cuts_by_words(language, code, detail)),
+        Language::Python if has_too_many_indents(code) => return None,
+        Language::Python => python::cuts(code).unwrap_or_default(),
+        _ => cuts_by_words(language, code, detail),
     };
-    if language == Language::Python && (cuts.is_none() || detail == Detail::Full) && has_too_many_indents(code) {
-        return None;
-    }
-    let (mut bytes, mut offsets, mut at) = (Vec::with_capacity(code.len() / 4), Vec::with_capacity(code.len() / 4), 0);
-    for (range, stand_in) in cuts.into_iter().flatten().chain([(code.len()..code.len(), &[][..])]) {
-        if at < range.start {
-            bytes.extend(&code.as_bytes()[at..range.start]);
-            offsets.extend(at as u32..range.start as u32);
-        }
-        for &byte in stand_in {
-            bytes.push(byte);
-            offsets.push(range.start as u32);
-        }
-        at = range.end;
-    }
-    offsets.push(code.len() as u32);
-    Some(Abridged { bytes, offsets })
+    Some(Abridged::of(code, 0..code.len(), cuts))
 }
 
 /// Cuts that change no shape even inside a string: long names, indentation and lines of comment.

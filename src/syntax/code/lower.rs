@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut, Range};
 
 use tree_sitter::Node;
 
+use super::python::Line;
 use super::strings::{self, Quoting};
 use super::tree::{FieldName, Fields, children};
 use crate::ir::{Builder, Entry, Expr, FunctionKind, Id, Name, Test};
@@ -35,13 +36,15 @@ pub struct Lower<'a> {
     builder: &'a mut Builder,
     pub code: &'a str,
     /// For each byte offset of the tree, the one in `code`.
-    offsets: &'a [u32],
+    offsets: Vec<u32>,
     /// Where `code` starts in the text that spans refer to.
     offset: usize,
     lowering: Lowering,
     depth: usize,
     /// Definitions here are members of a class.
     pub in_class_body: bool,
+    /// Of code that is parsed one statement at a time.
+    pub lines: &'a [Line<'a>],
 }
 
 impl Deref for Lower<'_> {
@@ -62,11 +65,19 @@ impl<'a> Lower<'a> {
     pub fn new(
         builder: &'a mut Builder,
         code: &'a str,
-        offsets: &'a [u32],
+        offsets: Vec<u32>,
         offset: usize,
         lowering: Lowering,
     ) -> Lower<'a> {
-        Lower { builder, code, offsets, offset, lowering, depth: 0, in_class_body: false }
+        Lower { builder, code, offsets, offset, lowering, depth: 0, in_class_body: false, lines: &[] }
+    }
+
+    /// Runs `work` on the nodes of another tree of the same code.
+    pub fn with_offsets<T>(&mut self, offsets: Vec<u32>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.offsets, offsets);
+        let result = work(self);
+        self.offsets = outer;
+        result
     }
 
     pub fn lower(&mut self, node: Node) -> Id {

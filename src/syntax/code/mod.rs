@@ -122,24 +122,34 @@ fn grammar_and_lowering(language: Language) -> (tree_sitter::Language, lower::Lo
 }
 
 fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&str>) -> Option<Unit> {
-    let lowering = grammar_and_lowering(language).1;
-    let mut builder = Builder::default();
-    if let Some(class) = class {
-        builder.begin_class(class);
-    }
     let whole = [Span::from(0..text.len())];
-    for piece in if cells.is_empty() { &whole } else { cells } {
-        let code = &text[piece.range()];
-        let has_marker = memchr::memmem::find(code.as_bytes(), COMMENT_MARKER.as_bytes()).is_some();
-        let detail = if has_marker { Detail::Full } else { Detail::Least };
+    let pieces = if cells.is_empty() { &whole } else { cells };
+    let has_marker =
+        |piece: Span| memchr::memmem::find(text[piece.range()].as_bytes(), COMMENT_MARKER.as_bytes()).is_some();
+    let build = |lower_piece: &dyn Fn(&mut Builder, Span) -> Option<()>| {
+        let mut builder = Builder::default();
+        if let Some(class) = class {
+            builder.begin_class(class);
+        }
+        pieces.iter().try_for_each(|&piece| lower_piece(&mut builder, piece))?;
+        lower_request_bodies(&mut builder);
+        Some(builder.finish())
+    };
+    if language == Language::Python
+        && !pieces.iter().copied().any(has_marker)
+        && let Some(unit) = build(&|builder, piece| python::lower_piece(builder, text, piece, class.is_some()))
+    {
+        return Some(unit);
+    }
+    build(&|builder, piece| {
+        let (code, detail) = (&text[piece.range()], if has_marker(piece) { Detail::Full } else { Detail::Least });
         let (tree, offsets) = parse(language, code, detail)?;
-        let mut lower = Lower::new(&mut builder, code, &offsets, piece.start as usize, lowering);
+        let mut lower = Lower::new(builder, code, offsets, piece.start as usize, grammar_and_lowering(language).1);
         lower.in_class_body = class.is_some();
         lower.lower(tree.root_node());
         statements::collect(&mut lower, tree.root_node(), detail);
-    }
-    lower_request_bodies(&mut builder);
-    Some(builder.finish())
+        Some(())
+    })
 }
 
 /// A request's body may be written as JSON inside a string.

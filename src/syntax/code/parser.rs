@@ -19,10 +19,14 @@ const CHUNK_BYTES: usize = 4096;
 
 /// The tree, and for each of its byte offsets the one in `code`. `None` if the code is past one of the bounds.
 pub fn parse(language: Language, code: &str, detail: Detail) -> Option<(Tree, Vec<u32>)> {
+    let Abridged { bytes, offsets } = abridge(language, code, detail)?;
+    Some((parse_abridged(language, &bytes)?, offsets))
+}
+
+pub fn parse_abridged(language: Language, code: &[u8]) -> Option<Tree> {
     thread_local! {
         static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
     }
-    let Abridged { bytes: code, offsets } = abridge(language, code, detail)?;
     let mut reports_left = ((code.len() / 1024 + 8) * PROGRESS_REPORTS_PER_KB).min(MAX_PROGRESS_REPORTS);
     let mut chunks_left = (code.len() / CHUNK_BYTES + 100) * MAX_REREADS;
     let mut read = |at: usize, _| {
@@ -40,5 +44,5 @@ pub fn parse(language: Language, code: &str, detail: Detail) -> Option<(Tree, Ve
         let options = ParseOptions::new().progress_callback(&mut on_progress);
         parser.parse_with_options(&mut read, None, Some(options))
     });
-    Some((tree.filter(|_| chunks_left > 0)?, offsets))
+    tree.filter(|_| chunks_left > 0)
 }

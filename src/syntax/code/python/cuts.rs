@@ -2,16 +2,11 @@
 
 use std::ops::Range;
 
-use super::super::abridge::{Cut, Detail, MAX_INDENTS, NAME, width_of};
-use super::plain::{self, Reader, type_at};
+use super::super::abridge::{Cut, Detail, NAME, end_of_dotted_name, end_of_word};
+use super::plain::{Reader, type_at};
 use super::tokens::{Kind, Token, inside, span_of, tokens};
+use crate::source::Span;
 use crate::source::words::is_word_byte;
-
-static LINE_BREAK_AND_INDENT: [u8; MAX_INDENTS] = {
-    let mut bytes = [b' '; MAX_INDENTS];
-    bytes[0] = b'\n';
-    bytes
-};
 
 /// What an open bracket holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,55 +16,30 @@ enum Holds {
     Other,
 }
 
-struct Cutter<'t> {
+pub struct Cutter<'t> {
     text: &'t str,
     detail: Detail,
-    cuts: Vec<Cut>,
+    pub cuts: Vec<Cut>,
     brackets: Vec<Holds>,
 }
 
-/// In order. `None` if the code is too unusual or too broken to leave anything out.
-pub fn cuts(text: &str, detail: Detail) -> Option<Vec<Cut>> {
-    let tokens = tokens(text, 0, detail == Detail::Full)?;
-    let mut cutter = Cutter { text, detail, cuts: Vec::with_capacity(tokens.len() / 2), brackets: Vec::new() };
-    let (mut widths, mut end, mut last) = (vec![0], 0, None);
-    for statement in tokens.chunk_by(|_, next| !next.is_first) {
-        let range = span_of(statement).range();
-        let gap = std::mem::replace(&mut end, range.end)..range.start;
-        if detail == Detail::Full {
-            cutter.statement(statement);
-            continue;
-        }
-        // Only the order of the widths matters.
-        let width = width_of(
-            &text[text.as_bytes()[..range.start].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1)..],
-        );
-        widths.truncate(widths.partition_point(|&outer| outer < width));
-        widths.push(width);
-        let stand_in = stand_in_for(text, statement);
-        // One stand-in does for all the statements of its kind that follow one another.
-        if last.replace((width, stand_in)) == Some((width, stand_in)) && stand_in.is_some() {
-            cutter.cuts.last_mut()?.0.end = range.end;
-            continue;
-        }
-        cutter.cuts.push((gap, LINE_BREAK_AND_INDENT.get(..widths.len())?));
-        match stand_in {
-            Some(stand_in) => cutter.cuts.push((range, stand_in)),
-            None => cutter.statement(statement),
-        }
-    }
-    cutter.cuts.extend((detail != Detail::Full).then_some((end..text.len(), &b"\n"[..])));
+/// For code that is parsed whole, in order. `None` if the code is too unusual or too broken to leave anything out.
+pub fn cuts(text: &str) -> Option<Vec<Cut>> {
+    let mut cutter = Cutter { detail: Detail::Full, ..Cutter::for_statement(text) };
+    tokens(text, 0, true)?.chunk_by(|_, next| !next.is_first).for_each(|line| cutter.line(line));
     Some(cutter.cuts)
 }
 
-fn stand_in_for(text: &str, statement: &[Token]) -> Option<&'static [u8]> {
-    let is_import = matches!(&text[statement[0].span.range()], "import" | "from")
-        && statement.iter().all(|token| token.kind != Kind::Sign(b';'));
-    if is_import { Some(b"import x") } else { plain::is_statement(statement).then_some(NAME) }
-}
-
 impl Cutter<'_> {
-    fn statement(&mut self, tokens: &[Token]) {
+    pub fn for_statement(text: &str) -> Cutter<'_> {
+        Cutter { text, detail: Detail::Least, cuts: Vec::with_capacity(16), brackets: Vec::new() }
+    }
+
+    pub fn cut_between(&mut self, before: Span, after: Span, stand_in: &'static [u8]) {
+        self.cuts.push((before.end as usize..after.start as usize, stand_in));
+    }
+
+    pub fn line(&mut self, tokens: &[Token]) {
         let text = self.text;
         let word_at = |at: usize| tokens.get(at).map_or("", |token| &text[token.span.range()]);
         let opening = word_at(usize::from(word_at(0) == "async"));
@@ -136,14 +106,27 @@ impl Cutter<'_> {
         })
     }
 
-    /// Shortens a string's text before its first brace and after its last.
+    /// Shortens a string's text, and its placeholders as far as they are only names.
     fn piece(&mut self, string: Range<usize>) {
-        let (bytes, Range { start, end }) = (self.text.as_bytes(), inside(self.text, string));
-        let first = memchr::memchr2(b'{', b'}', &bytes[start..end]).map_or(end, |at| start + at);
-        let last = memchr::memrchr2(b'{', b'}', &bytes[start..end]).map_or(end, |at| start + at + 1);
-        // As in `\N{BULLET}`, a brace may be part of an escape.
-        let may_go = |range: &Range<usize>| range.len() > 2 && !bytes[range.end - 2..range.end].contains(&b'\\');
-        self.cuts.extend([start..first, last..end].into_iter().filter(may_go).map(|range| (range, NAME)));
+        let (bytes, Range { mut start, end }) = (self.text.as_bytes(), inside(self.text, string.clone()));
+        let is_formatted = bytes[string.start..start].iter().any(|letter| letter.eq_ignore_ascii_case(&b'f'));
+        let mut cut = |range: Range<usize>| self.cuts.extend((!range.is_empty()).then_some((range, NAME)));
+        while let Some(brace) = memchr::memchr2(b'{', b'}', &bytes[start..end]).filter(|_| is_formatted) {
+            let brace = start + brace;
+            let name = brace + 1..end_of_dotted_name(bytes, end_of_word(bytes, brace + 1));
+            // As in `\N{BULLET}`, a brace may be part of an escape.
+            let may_be_escape = matches!(bytes[..brace], [.., b'\\'] | [.., b'\\', b'N']);
+            if !may_be_escape {
+                cut(start..brace);
+            }
+            if may_be_escape || !matches!(bytes[brace..=name.end], [b'{', b'a'..=b'z' | b'A'..=b'Z' | b'_', .., b'}']) {
+                start = memchr::memrchr2(b'{', b'}', &bytes[..end]).map_or(end, |last| last + 1);
+                break;
+            }
+            start = name.end + 1;
+            cut(name);
+        }
+        cut(start..end);
     }
 }
 

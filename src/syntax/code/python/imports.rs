@@ -1,32 +1,20 @@
 //! Import statements, which are read from their text because the parser is not shown most of them.
 
-use tree_sitter::Node;
-
 use super::super::lower::Lower;
-use super::lexical::LogicalLines;
 use crate::ir::Id;
 use crate::source::Span;
 
-/// One node may stand for several statements.
-pub fn lower(l: &mut Lower, node: Node) -> Id {
-    let (text, offset) = (l.source(node), l.span(node).start as usize);
-    let mut lines = LogicalLines::of(text);
-    while let Some((start, indent)) = lines.next() {
-        let written = text[start + indent..lines.at].trim_end();
-        statement(l, written, (offset + start + indent..offset + start + indent + written.len()).into());
-    }
-    Id::NOTHING
-}
-
-fn statement(l: &mut Lower, written: &str, span: Span) {
-    let lines = written.lines().map(|line| line.split('#').next().unwrap_or(line));
+pub fn lower(l: &mut Lower, span: Span) -> Id {
+    let lines = l.source(span).lines().map(|line| line.split('#').next().unwrap_or(line));
     let pieces = lines.flat_map(|line| line.split([' ', '\t', '(', ')', '\\']));
     let tokens = pieces.flat_map(|piece| piece.split_inclusive([',', '*'])).flat_map(|token| {
         let name = token.trim_end_matches([',', '*']);
         [name, &token[name.len()..]]
     });
     let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
-    let Some(keyword) = tokens.iter().position(|token| token.trim_start_matches('.') == "import") else { return };
+    let Some(keyword) = tokens.iter().position(|token| token.trim_start_matches('.') == "import") else {
+        return Id::NOTHING;
+    };
     // The dots of a relative import may touch either keyword.
     let from = (keyword > 0).then(|| tokens[..=keyword].concat());
     let from = from.as_deref().and_then(|from| from.strip_prefix("from")?.strip_suffix("import"));
@@ -44,4 +32,5 @@ fn statement(l: &mut Lower, written: &str, span: Span) {
         let value = l.import(from.unwrap_or(name), from.map(|_| name), span);
         l.declare(alias, value, span);
     }
+    Id::NOTHING
 }

@@ -72,8 +72,7 @@ fn around_placeholders(bytes: &[u8], string: Range<usize>) -> impl Iterator<Item
 /// The start and indentation of each line that begins a statement.
 pub struct LogicalLines<'a> {
     text: &'a str,
-    /// The end of the statement that was found last.
-    pub at: usize,
+    at: usize,
 }
 
 impl LogicalLines<'_> {

@@ -6,6 +6,7 @@ mod imports;
 mod lexical;
 mod outline;
 mod plain;
+mod statements;
 mod tokens;
 mod writes;
 
@@ -23,6 +24,7 @@ use plain::Reader;
 pub use cuts::cuts;
 pub use lexical::prose;
 pub use outline::functions;
+pub use statements::{Line, lower_piece};
 pub use writes::writes;
 
 const METHODS: Methods =
@@ -110,7 +112,8 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             l.assume(condition, true);
             Id::NOTHING
         }
-        "import_statement" | "import_from_statement" => imports::lower(l, node),
+        "import_statement" | "import_from_statement" => imports::lower(l, l.span(node)),
+        "pass_statement" if l.source(node) != "pass" => statements::lower_block(l, l.span(node)),
         "function_definition" | "lambda" => function(l, node, Vec::new()),
         "class_definition" => class(l, node, Vec::new()),
         "decorated_definition" => {

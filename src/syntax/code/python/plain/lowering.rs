@@ -10,30 +10,21 @@ use crate::source::Span;
 use crate::source::words::is_word_byte;
 use crate::syntax::code::lower::Lower;
 
-/// An operand, or statements one after another.
 pub fn lower(l: &mut Lower, name: Node) -> Id {
     let span = l.span(name);
     if l.source(span).bytes().all(|byte| is_word_byte(byte) || byte == b'.') {
         return dotted_name(l, span);
     }
-    let tokens = tokens(l.source(span), span.start, false).unwrap_or_default();
-    let (mut rest, mut value) = (&tokens[..], Id::NOTHING);
-    while let Some(item) = Reader::DECLARATIONS.item(rest) {
-        rest = &rest[item.whole.len()..];
-        value = statement(l, item);
-    }
-    value
+    let tokens = tokens_of(l, name);
+    Reader::ARGUMENTS.operand(&tokens).map_or(Id::NOTHING, |tokens| operand(l, tokens))
 }
 
-/// The tokens of a row of arguments or parameters.
+/// The tokens that a name stands in for.
 pub fn tokens_of(l: &Lower, name: Node) -> Vec<Token> {
-    let mut tokens = tokens(l.source(name), l.span(name).start, false).unwrap_or_default();
-    // The row lies inside brackets, where a line break ends nothing.
-    tokens.iter_mut().for_each(|token| token.is_first = false);
-    tokens
+    tokens(l.source(name), l.span(name).start, false).unwrap_or_default()
 }
 
-fn statement(l: &mut Lower, item: Item) -> Id {
+pub fn statement(l: &mut Lower, item: Item) -> Id {
     if item.value.is_none() && item.annotation.is_none() {
         return operand(l, item.head);
     }

@@ -6,7 +6,7 @@ mod lowering;
 use super::super::abridge::MAX_LINKS;
 use super::tokens::{Kind, Token};
 
-pub use lowering::{argument, lower, operand, tokens_of};
+pub use lowering::{argument, lower, operand, statement, tokens_of};
 
 /// Deeper brackets are left to the parser, so that no stretch is looked through again and again.
 const MAX_DEPTH: usize = 6;
@@ -115,9 +115,9 @@ impl Reader {
     }
 }
 
-pub fn is_statement(tokens: &[Token]) -> bool {
-    matches!(tokens[0].kind, Kind::Name | Kind::Await)
-        && Reader::DECLARATIONS.item(tokens).is_some_and(|item| item.whole.len() == tokens.len())
+pub fn as_statement(line: &[Token]) -> Option<Item<'_>> {
+    let item = matches!(line[0].kind, Kind::Name | Kind::Await).then(|| Reader::DECLARATIONS.item(line))?;
+    item.filter(|item| item.whole.len() == line.len())
 }
 
 fn is_sign(tokens: &[Token], at: usize, sign: u8) -> bool {
@@ -129,7 +129,6 @@ pub fn type_at(tokens: &[Token]) -> Option<&[Token]> {
     let (mut depth, mut length) = (0, 0);
     for token in tokens {
         match token.kind {
-            _ if token.is_first => break,
             Kind::Sign(b',' | b'=' | b':' | b';' | b')' | b']' | b'}') if depth == 0 => break,
             Kind::Sign(b'(' | b'[' | b'{') => depth += 1,
             Kind::Sign(b')' | b']' | b'}') => depth -= 1,
