@@ -129,7 +129,15 @@ impl<'a> Project<'a> {
     }
 
     fn matches_path(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
-        let path = self.access_path(node.callee().unwrap_or(node));
+        let named = node.callee().unwrap_or(node);
+        // The path ends in a field's own name, and the rest of it may take parsing to find.
+        if let Expr::Field { name, .. } = named.expr()
+            && **name != *DEFAULT_EXPORT
+            && !self.workspace.models.may_end_in(&Step::new(name), &wanted)
+        {
+            return Vec::new();
+        }
+        let path = self.access_path(named);
         self.workspace.models.matching(&path, self.workspace.file(node.code.file).setting(), wanted)
     }
 

@@ -180,9 +180,9 @@ impl<'a> Node<'a> {
 
     /// The latest entry whose key is `wanted`, of this record or call or of one spread into it.
     pub fn entry(self, wanted: impl Fn(&str) -> bool) -> Option<Node<'a>> {
-        let mut pending = vec![self];
+        let (mut first, mut pending) = (Some(self), Vec::new());
         for _ in 0..MAX_RECORDS {
-            let record = pending.pop()?.behind_variables();
+            let record = first.take().or_else(|| pending.pop())?.behind_variables();
             let is_wanted = |entry: &&Entry| entry.key.as_deref().is_some_and(&wanted);
             if let Some(entry) = record.expr().entries().iter().rev().find(is_wanted) {
                 return Some(record.at(entry.value));

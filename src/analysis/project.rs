@@ -58,7 +58,7 @@ pub struct Project<'a> {
     pub workspace: &'a Workspace,
     pub lexicon: &'a Lexicon,
     offer: &'a (dyn Fn(Errand) + Sync),
-    imports: Cache<(FileId, String), Vec<FileId>>,
+    imports: Cache<(FileId, Name), Vec<FileId>>,
     fitting: Cache<String, Vec<FileId>>,
     shared: Cache<(&'a str, &'a str), Vec<Node<'a>>>,
     stores: Cache<((FileId, &'a str), Name), Vec<Node<'a>>>,
@@ -153,7 +153,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn imported(&self, from: FileId, module: &str) -> Arc<Vec<FileId>> {
-        self.imports.get((from, module.to_owned()), || {
+        self.imports.get((from, module.into()), || {
             let file = self.workspace.file(from);
             let paths =
                 file.kind.language().map(|language| imports::resolve(self.workspace, language, &file.path, module));

@@ -1,6 +1,7 @@
 //! The options that say what to scan, and how they are merged into the config.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use clap::CommandFactory;
 
@@ -164,11 +165,14 @@ impl Rules {
 
 /// Runs [`crate::scan::check`] or [`crate::scan::inventory`], and keeps the findings that the config selects.
 pub fn scan(request: &Request, job: fn(&Workspace) -> Result<Scan>, console: &Console) -> Result<Scan> {
+    // Freeing the parsed files would hold up the report, so it waits for another scan, which seldom comes.
+    static LAST: Mutex<Option<Workspace>> = Mutex::new(None);
     let mut scan = console.with_progress(&request.progress, || {
+        let keep = |workspace| *LAST.lock().unwrap_or_else(PoisonError::into_inner) = workspace;
+        keep(None);
         let workspace = Workspace::open(request.clone())?;
         let scan = job(&workspace);
-        // Freeing the parsed files takes time that the report need not wait for.
-        rayon::spawn(move || drop(workspace));
+        keep(Some(workspace));
         scan
     })?;
     selection::apply(&mut scan, &request.root, &request.config)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::data::{self, Format};
 use super::front_matter::FrontMatter;
-use super::{Kind, Language, Module, code, embedded};
+use super::{Kind, Language, Module, Outline, code, embedded};
 use crate::ir::{Expr, Unit};
 use crate::source::{Literal, Location, Source, Span, indent_of};
 
@@ -25,7 +25,7 @@ impl Insertion {
         let (path, start) = (&module.source.path, self.at.span.start as usize);
         let mut text = module.source.text.clone();
         text.insert_str(start, &self.text);
-        let edited = Module::lower(Kind::of(path)?, Source::new(path, text)).ok()?;
+        let edited = Module::lower(Outline::of(Kind::of(path)?, Source::new(path, text))).ok()?;
         let added = Span::from(start + indent_of(&self.text)..start + self.text.trim_end().len());
         let part = edited.parts().find(|&part| edited.spans_of(part).iter().any(|span| span.contains(added)))?;
         is_right(edited.unit(part), added).then_some(self)

@@ -14,9 +14,9 @@ pub mod receivers;
 mod tags;
 pub mod uses;
 
-pub use code::{deferred_in, part_at};
+pub use code::part_at;
 pub use language::{Language, SharedNames};
-pub use module::{Kind, Module, Part};
+pub use module::{Kind, Module, Outline, Part};
 
 /// The name under which a module's default export is bound.
 pub const DEFAULT_EXPORT: &str = "default";

@@ -76,6 +76,21 @@ impl Kind {
 /// Which unit of a module: 0 for the file's own, then one for each deferred function.
 pub type Part = u32;
 
+/// A file before any of it is parsed.
+pub struct Outline {
+    pub kind: Kind,
+    pub source: Arc<Source>,
+    pub deferred: Vec<Deferred>,
+}
+
+impl Outline {
+    pub fn of(kind: Kind, source: Arc<Source>) -> Outline {
+        let deferred =
+            if let Kind::Code(language) = kind { code::deferred_in(language, &source.text) } else { Vec::new() };
+        Outline { kind, source, deferred }
+    }
+}
+
 pub struct Module {
     pub source: Arc<Source>,
     pub top: Unit,
@@ -95,15 +110,11 @@ pub struct Module {
 
 impl Module {
     /// The error says why the file cannot be analysed.
-    pub fn lower(kind: Kind, source: Arc<Source>) -> Result<Module, String> {
+    pub fn lower(Outline { kind, source, deferred }: Outline) -> Result<Module, String> {
         const GAVE_UP: &str = "it is too large, or its syntax too far from valid, to parse";
-        let (mut deferred, mut format, mut client, mut server_part) = (Vec::new(), None, false, None);
+        let (mut format, mut client, mut server_part) = (None, false, None);
         let top = match kind {
-            Kind::Code(language) => {
-                let top;
-                (top, deferred) = code::lower_file(language, &source.text).ok_or(GAVE_UP)?;
-                top
-            }
+            Kind::Code(language) => code::lower_file(language, &source.text, &deferred).ok_or(GAVE_UP)?,
             Kind::Embedded(_) => match embedded::extract(&source)? {
                 Some(script) => {
                     (client, server_part) = (script.client, script.server_part);

@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::read::{self, Problem};
-use super::sieve::{self, Start};
+use super::sieve::{self, Sifted, Start};
 use super::skips;
 use crate::catalog::models::{Models, Setting};
 use crate::source::Source;
 use crate::source::words::{self, Uses, Word, Words};
-use crate::syntax::{COMMENT_MARKER, Kind, Language, Module, Part, embedded, formats, imports};
+use crate::syntax::{COMMENT_MARKER, Kind, Language, Module, Outline, Part, embedded, formats, imports};
 
 pub struct File {
     pub path: String,
@@ -33,6 +33,8 @@ pub struct File {
     imports: Box<str>,
     disk: PathBuf,
     buffer: Option<Vec<u8>>,
+    /// From the survey until it is lowered.
+    outline: Mutex<Option<Box<Outline>>>,
     module: OnceLock<Result<Box<Module>, Problem>>,
 }
 
@@ -53,6 +55,7 @@ impl File {
             imports: Box::default(),
             disk,
             buffer,
+            outline: Mutex::default(),
             module,
         }
     }
@@ -100,7 +103,9 @@ impl File {
         let imports = self.kind.language().map(|language| imports::written_in(language, text)).unwrap_or_default();
         self.imports = imports.join("\n").into();
         let Some(models) = models else { return };
-        (self.words, self.starts) = sieve::sift(models, self.kind, &source, text, &imports);
+        let Sifted { words, starts, outline } = sieve::sift(models, self.kind, &source, text, &imports);
+        (self.words, self.starts) = (words, starts);
+        self.outline = Mutex::new(outline.filter(|_| self.problem.is_none()));
         self.may_have_wildcard = self.kind.language().is_some_and(|language| language.may_have_wildcard(text));
         self.may_suppress = memchr::memmem::find(text.as_bytes(), COMMENT_MARKER.as_bytes()).is_some();
         self.is_anchored = !self.starts.is_empty() || self.may_suppress;
@@ -128,7 +133,13 @@ impl File {
     }
 
     pub fn module(&self) -> Result<&Module, &Problem> {
-        let lower = || Module::lower(self.kind, self.source()?).map(Box::new).map_err(Problem::unparsable);
+        let lower = || {
+            let outline = match self.outline.lock().ok().and_then(|mut kept| kept.take()) {
+                Some(kept) => *kept,
+                None => Outline::of(self.kind, self.source()?),
+            };
+            Module::lower(outline).map(Box::new).map_err(Problem::unparsable)
+        };
         self.module.get_or_init(lower).as_deref()
     }
 

@@ -4,6 +4,7 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use memchr::memmem;
 use rustc_hash::FxHashMap;
@@ -14,7 +15,7 @@ use crate::source::words::{self, Uses, Word, Words};
 use crate::source::{Source, paths};
 use crate::syntax::data::Format;
 use crate::syntax::receivers::{self, Prose, Receiver};
-use crate::syntax::{self, Kind, Language, Part, formats, uses};
+use crate::syntax::{self, Kind, Outline, Part, formats, uses};
 
 /// How far a pattern that takes an object apart may lie from the object's name.
 const PATTERN_BYTES: usize = 400;
@@ -30,6 +31,14 @@ pub struct Start {
     pub names_system: bool,
 }
 
+pub struct Sifted {
+    pub words: Words,
+    /// In order of part.
+    pub starts: Vec<Start>,
+    /// For code that is about to be parsed.
+    pub outline: Option<Box<Outline>>,
+}
+
 enum Cause<'m> {
     Mention(Mention),
     Anchor(&'m Entry),
@@ -37,8 +46,11 @@ enum Cause<'m> {
 
 /// The words of a file, and where an analysis may start in it. `text` is the file's code, which for
 /// a notebook or a page is not all of it.
-pub fn sift(models: &Models, kind: Kind, source: &Source, text: &str, imports: &[String]) -> (Words, Vec<Start>) {
-    let Some(language) = kind.language() else { return sift_document(kind, source) };
+pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, imports: &[String]) -> Sifted {
+    let Some(language) = kind.language() else {
+        let (words, starts) = sift_document(kind, source);
+        return Sifted { words, starts, outline: None };
+    };
     let mut sightings = Vec::new();
     let prose = receivers::prose_in(language, text);
     let words = uses::survey(text, kind, &receivers::remarks_among(&prose), |word, uses, name| {
@@ -47,8 +59,9 @@ pub fn sift(models: &Models, kind: Kind, source: &Source, text: &str, imports: &
         }
     });
     let causes = causes(models, &receivers::Reader::new(language, text, imports), &prose, &words, sightings);
-    let starts = if causes.is_empty() { Vec::new() } else { starts(kind, language, text, &words, causes) };
-    (words, starts)
+    let outline = (!causes.is_empty()).then(|| Outline::of(kind, Arc::clone(source)));
+    let starts = outline.as_ref().map(|outline| starts(outline, text, &words, causes)).unwrap_or_default();
+    Sifted { words, outline: outline.filter(|_| !starts.is_empty()).map(Box::new), starts }
 }
 
 fn sift_document(kind: Kind, source: &Source) -> (Words, Vec<Start>) {
@@ -129,9 +142,9 @@ fn has_receiver(entry: &Entry, reader: &receivers::Reader, name: Range<usize>, w
     }
 }
 
-fn starts(kind: Kind, language: Language, text: &str, words: &Words, mut causes: Vec<(usize, Cause)>) -> Vec<Start> {
-    let deferred = if kind == Kind::Code(language) { syntax::deferred_in(language, text) } else { Vec::new() };
-    let part_of = |(at, _): &(usize, Cause)| syntax::part_at(&deferred, *at);
+fn starts(outline: &Outline, text: &str, words: &Words, mut causes: Vec<(usize, Cause)>) -> Vec<Start> {
+    let Outline { kind, ref deferred, .. } = *outline;
+    let part_of = |(at, _): &(usize, Cause)| syntax::part_at(deferred, *at);
     causes.sort_by_key(part_of);
     let start = |causes: &[(usize, Cause)]| {
         let part = part_of(&causes[0]);

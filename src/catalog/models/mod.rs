@@ -225,7 +225,7 @@ impl Models {
             }
 
             let entry = Entry { role, pattern, model: self.scopes.len() - 1 };
-            for word in entry.last_words().filter(|_| role.starts_analysis()) {
+            for word in entry.last_names().map(|name| name.word).filter(|_| role.starts_analysis()) {
                 self.anchor_buckets[word.buckets(ANCHOR_BUCKETS)[0]] = true;
                 self.anchors.entry(word).or_default().push((entry.last_use(), index));
             }
@@ -253,11 +253,20 @@ impl Models {
 
     /// The entries that match an access path: those that name its last step outright, then the rest.
     pub fn matching<'a>(&'a self, path: &[Step], setting: Setting, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
-        let exact = path.last().and_then(|last| self.by_last_name.get(&last.word)).into_iter().flatten();
-        let entries = exact.chain(&self.open_ended).map(|&index| &self.entries[index]);
+        let entries = path.last().into_iter().flat_map(|last| self.ending_like(last));
         entries
             .filter(|entry| wanted(entry.role) && entry.pattern.matches(path) && self.applies(entry, setting))
             .collect()
+    }
+
+    /// Whether an entry may match a path with this last step.
+    pub fn may_end_in(&self, last: &Step, wanted: impl Fn(Role) -> bool) -> bool {
+        self.ending_like(last).any(|entry| wanted(entry.role) && entry.last_names().any(|name| name.matches(last)))
+    }
+
+    fn ending_like(&self, last: &Step) -> impl Iterator<Item = &Entry> + use<'_> {
+        let exact = self.by_last_name.get(&last.word).into_iter().flatten();
+        exact.chain(&self.open_ended).map(|&index| &self.entries[index])
     }
 
     /// The entries that start an analysis and that end in this word, so used.
@@ -287,8 +296,7 @@ impl Models {
 impl Entry {
     /// Whether it describes a common method, such as `strip`, that no class of the project is behind.
     pub fn is_builtin_operation(&self) -> bool {
-        let is_named_outright = self.pattern.segments.last().is_some_and(|last| last.names.iter().all(Glob::is_exact));
-        is_named_outright && self.role >= Role::Code
+        self.role >= Role::Code && self.last_names().all(Glob::is_exact)
     }
 
     /// The names of which one stands before the last, and whether it must stand right before it.
@@ -306,8 +314,8 @@ impl Entry {
             && before_last.flat_map(|segment| &segment.names).any(|name| !name.is_exact())
     }
 
-    fn last_words(&self) -> impl Iterator<Item = Word> {
-        self.pattern.segments.last().into_iter().flat_map(|segment| &segment.names).map(|name| name.word)
+    fn last_names(&self) -> impl Iterator<Item = &Glob> {
+        self.pattern.segments.last().into_iter().flat_map(|segment| &segment.names)
     }
 
     /// How the text must use the pattern's last name.

@@ -54,13 +54,12 @@ pub fn part_at(deferred: &[Deferred], offset: usize) -> Part {
     if is_inside { index as Part + 1 } else { 0 }
 }
 
-/// Lowers a file, apart from the functions that can wait. `None` if the parser gives up on it.
-pub fn lower_file(language: Language, text: &str) -> Option<(Unit, Vec<Deferred>)> {
-    let deferred = deferred_in(language, text);
+/// Lowers a file, apart from its `deferred` functions. `None` if the parser gives up on it.
+pub fn lower_file(language: Language, text: &str, deferred: &[Deferred]) -> Option<Unit> {
     if deferred.is_empty() {
-        return Some((lower_pieces(language, text, &[], None)?, deferred));
+        return lower_pieces(language, text, &[], None);
     }
-    Some((lower_mapped(language, &without(text, &deferred), &[])?, deferred))
+    lower_mapped(language, &without(text, deferred), &[])
 }
 
 fn without(text: &str, functions: &[Deferred]) -> Literal {
