@@ -165,8 +165,11 @@ impl<'a> Evaluator<'_, 'a> {
             return NOTHING;
         }
         let methods = self.project.methods_named(call.code, name);
-        let cases =
-            methods.iter().map(|&node| (node, self.add(Value::Function { node, closure: ROOT, this: None }))).collect();
+        let bound = |&node: &Node<'a>| {
+            let this = node.class().map(|class| self.object_of_type(class));
+            (node, self.add(Value::Function { node, closure: ROOT, this }))
+        };
+        let cases = methods.iter().map(bound).collect();
         self.cases(cases, false)
     }
 
@@ -240,7 +243,7 @@ impl<'a> Evaluator<'_, 'a> {
             .and_then(|written| self.class_of_type(written, node))
         {
             Some(class) => {
-                let object = self.any_object(class);
+                let object = self.object_of_type(class);
                 let object = self.via(at, object);
                 self.choice(vec![result, object])
             }

@@ -74,6 +74,8 @@ pub(super) struct Memo<'a> {
     pub steps: FxHashMap<Step, usize>,
     pub step_results: Vec<FxHashMap<V, V>>,
     pub objects: FxHashMap<(FileId, &'a str), V>,
+    /// The objects whose class is only declared or presumed, and whose fields are therefore guesses.
+    pub typed_objects: FxHashMap<(FileId, &'a str), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
     pub origins: ByValue<u8>,
     /// What any construction of a class gives a field, where the object at hand cannot be traced to one.
@@ -188,6 +190,17 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             [only] => only,
             _ => self.add(Value::Choice(options)),
         }
+    }
+
+    /// One handler may store an object and another load one, and nothing says that they are the same.
+    /// So a guess gives its text to a prompt, but carries no outside data.
+    pub fn guess(&mut self, value: V) -> V {
+        if value == NOTHING || self.is_bare(value) {
+            return value;
+        }
+        let guess = self.add(Value::Choice(vec![value]));
+        self.memo.guesses.insert(guess);
+        guess
     }
 
     pub fn cases(&mut self, mut cases: Vec<(Node<'a>, V)>, are_users: bool) -> V {

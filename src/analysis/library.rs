@@ -4,7 +4,7 @@ use super::evaluator::{Evaluator, ROOT};
 use super::node::Node;
 use super::value::{Edit, FrameId, NOTHING, V, Value};
 use crate::catalog::models::{Arg, Entry, Role};
-use crate::ir::{Expr, Placeholders};
+use crate::ir::{Expr, ParameterKind, Placeholders};
 use crate::syntax::Language;
 
 impl<'a> Evaluator<'_, 'a> {
@@ -142,7 +142,7 @@ impl<'a> Evaluator<'_, 'a> {
         // A call, here or at a caller, may have asked for the values.
         let gives_keys = self.project.language(node.code).is_some_and(Language::loops_over_keys)
             && node.behind_variables().callee().is_none()
-            && !matches!(node.behind_variables().expr(), Expr::Parameter { .. })
+            && node.behind_variables().as_parameter().is_none_or(|it| it.kind == ParameterKind::RestKeywords)
             && self.each_option(value).all(|option| matches!(self[option], Value::Record(..)));
         if gives_keys { self.map(value, &mut |this, table| this.listed(table, node, false)) } else { value }
     }

@@ -97,7 +97,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     pub(super) fn typed_object(&mut self, parameter: Node<'a>) -> Option<V> {
         let class = self.class_of_type(parameter.as_parameter()?.declared_type.as_deref()?, parameter)?;
-        Some(self.any_object(class))
+        Some(self.object_of_type(class))
     }
 
     /// A member that a record, an object or a class is known to have.
@@ -162,10 +162,12 @@ impl<'a> Evaluator<'_, 'a> {
         });
         let mut values: Vec<V> = Vec::new();
         if method.is_none() {
+            let is_guess = self.reach == Reach::Callers && self.memo.typed_objects.get(&class.key()) == Some(&this);
             for &class in lineage.iter() {
                 for &store in self.project.field_stores(class, name).iter() {
                     let frame = self.frame_of_store(store, this, made);
-                    values.push(self.eval(store, frame));
+                    let stored = self.eval(store, frame);
+                    values.push(if is_guess { self.guess(stored) } else { stored });
                 }
             }
             match made {
@@ -184,9 +186,8 @@ impl<'a> Evaluator<'_, 'a> {
                         .filter(|&&call| !has_other_role(call))
                         .filter_map(|&call| Some((call, self.eval(given_to(self.project, call, class, name)?, ROOT))));
                     let cases = cases.collect();
-                    let guess = self.cases(cases, true);
-                    self.memo.guesses.insert(guess);
-                    values.push(guess);
+                    let given = self.cases(cases, true);
+                    values.push(self.guess(given));
                 }
                 _ => {}
             }
@@ -208,7 +209,7 @@ impl<'a> Evaluator<'_, 'a> {
         let inside = class.code.node(crate::ir::Id::NOTHING);
         let written = field.declared_type.as_deref()?;
         let class = class.code.class_named(written).or_else(|| self.class_of_type(written, inside))?;
-        Some(self.any_object(class))
+        Some(self.object_of_type(class))
     }
 
     /// The member as each class below `class` defines it, beside the class's `own`.

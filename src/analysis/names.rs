@@ -139,6 +139,16 @@ impl<'a> Evaluator<'_, 'a> {
         object
     }
 
+    /// The same, where nothing but a declared type or a method's name says that it is one.
+    pub fn object_of_type(&mut self, class: Class<'a>) -> V {
+        if let Some(&known) = self.memo.typed_objects.get(&class.key()) {
+            return known;
+        }
+        let object = self.add(Value::Object { class, made: None });
+        self.memo.typed_objects.insert(class.key(), object);
+        object
+    }
+
     pub(super) fn this(&mut self, node: Node<'a>, frame: FrameId) -> V {
         if matches!(node.expr(), Expr::Super) {
             let bases = node.class().map(|class| self.project.bases(class)).unwrap_or_default();

@@ -81,6 +81,12 @@ impl Evaluator<'_, '_> {
                 let inner = this.map_once(inner, operation, done);
                 if this.is_bare(inner) { inner } else { this.via(node, inner) }
             }
+            // A part of a guess is a guess, but not a method, whose result may come from its arguments.
+            Value::Choice(ref options) if options.len() == 1 && this.memo.guesses.contains(&value) => {
+                let inner = this.map_once(options[0], operation, done);
+                let is_method = this.each_option(inner).any(|option| matches!(this[option], Value::Function { .. }));
+                if is_method { inner } else { this.guess(inner) }
+            }
             Value::Choice(ref options) => {
                 let mut options: Vec<V> =
                     options.clone().into_iter().map(|option| this.map_once(option, operation, done)).collect();
@@ -113,7 +119,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// Whether a value is unknown and has nothing behind it worth keeping.
-    fn is_bare(&self, value: V) -> bool {
+    pub(super) fn is_bare(&self, value: V) -> bool {
         matches!(&self[value], Value::Hole { at, from, .. } if from.is_empty() && at.callee().is_none())
     }
 }

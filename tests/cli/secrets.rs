@@ -58,7 +58,7 @@ fn placeholders_and_talk_about_credentials_are_not_found() {
         "Never ask for a password. A password is required. If the password is compromised, reset it.",
         "The password is case-sensitive and the PIN is 4-digit. Password: string",
         "Tell them when a password is weak (e.g. password 123456).",
-        "max_tokens: 4096, primary key: order_id2, next_page_token: abc123def456",
+        "max_tokens: 4096, primary key: order_id2, next_page_token: abc123def456, cart_token: abc123def456",
         "Supported token: USDT-TRC20. 密钥：AES-256-GCM 加密",
         "The secret is patience. The key is consistency.",
         "密码必须至少8位。密码是敏感信息。提醒用户不要用弱口令，比如密码123456。",

@@ -144,7 +144,7 @@ impl<'a> Evaluator<'_, 'a> {
         if matches!(at.behind_variables().expr(), Expr::Field { name, .. } if NAMES.content_keys.has(name)) {
             trails.retain(|trail| !trail.steps.iter().any(|&step| fills_other_message(step)));
         }
-        trails.retain(|trail| trail.lines().len() <= MAX_LINES);
+        trails.retain(|trail| trail.line_count() <= MAX_LINES);
         trails.into_iter().map(|trail| trail.flow(sink, trail.handed_over.unwrap_or(at), at)).collect()
     }
 

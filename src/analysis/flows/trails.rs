@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::super::access::is_import;
 use super::super::evaluator::{Evaluator, Reach};
 use super::super::node::Node;
-use super::super::value::{Origin, V, Value};
+use super::super::value::{Edit, Origin, V, Value};
 use super::{Flow, Sink};
+use crate::ir::Placeholders;
+use crate::prompt::placeholders;
 use crate::source::Location;
 
 /// How many steps of a long trail are shown, from each end.
@@ -20,15 +23,14 @@ pub struct Trail<'a> {
 }
 
 impl<'a> Trail<'a> {
-    /// One step for each line on the way.
-    pub fn lines(&self) -> Vec<Location> {
-        let mut steps: Vec<Location> = self.steps.iter().map(|node| node.location()).collect();
-        steps.dedup_by(|later, earlier| is_same_line(later, earlier));
-        steps
+    pub fn line_count(&self) -> usize {
+        lines_of(self.steps.iter().copied()).len()
     }
 
     pub fn flow(&self, sink: Sink, place: Node<'a>, end: Node<'a>) -> Flow {
-        let mut steps = self.lines();
+        // An import is how a function on the way was found, and no place that the data passes.
+        let passed = self.steps.iter().skip(1).filter(|step| !is_import(**step));
+        let mut steps = lines_of(self.steps.iter().take(1).chain(passed).copied());
         if steps.len() > 1 && steps.last().is_some_and(|last| is_same_line(last, &end.location())) {
             steps.pop();
         }
@@ -38,6 +40,13 @@ impl<'a> Trail<'a> {
         steps.push(end.location());
         Flow { place: place.location(), sink, origin: self.origin, steps }
     }
+}
+
+/// One step for each line on the way.
+fn lines_of<'a>(steps: impl Iterator<Item = Node<'a>>) -> Vec<Location> {
+    let mut lines: Vec<Location> = steps.map(Node::location).collect();
+    lines.dedup_by(|later, earlier| is_same_line(later, earlier));
+    lines
 }
 
 fn is_same_line(left: &Location, right: &Location) -> bool {
@@ -53,11 +62,24 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Record(node, frame) | Value::Object { made: Some((node, frame)), .. } => {
                 node.values().map(|entry| self.eval(entry, frame)).collect()
             }
-            // One handler may store an object and another load one, and nothing says that they are the same.
-            Value::Cases { .. } if self.memo.guesses.contains(&value) => Vec::new(),
+            Value::Choice(_) if self.memo.guesses.contains(&value) => Vec::new(),
+            // A callback that fills in a template from a table is asked only for the names that the template has.
+            Value::Edit { text, edit: Edit::Replace { new, .. } } => {
+                if self.fills_no_placeholder(text, new) {
+                    vec![text]
+                } else {
+                    vec![text, new]
+                }
+            }
             Value::Function { .. } if self.reach < Reach::Callers => Vec::new(),
             _ => self.operands(value),
         }
+    }
+
+    fn fills_no_placeholder(&mut self, template: V, filler: V) -> bool {
+        let has_placeholder = |piece: &&str| !placeholders::find(piece, Placeholders::Named).is_empty();
+        matches!(self[self.end_of(filler)], Value::Function { .. })
+            && !self.written_pieces(template).iter().any(has_placeholder)
     }
 
     /// One trail for each place that hands over data of the wanted origins.
