@@ -73,6 +73,21 @@ fn decision_rules_are_signals() {
 }
 
 #[test]
+fn a_bare_figure_counts_only_in_a_list_with_something_at_stake() {
+    let list = |opening: &str| format!("{PERSONA}\n## {opening}\n- it is raining\n\n2. wind >= 40");
+    let verdicts = verdicts(&[list("Refunds for tours"), list("Small talk")]);
+    assert!(verdicts[0].contains("threshold") && !verdicts[1].contains("threshold"), "{verdicts:?}");
+}
+
+#[test]
+fn a_project_adds_its_own_stakes() {
+    let project = project(&[format!("{PERSONA} Close the ridge at wind >= 40.")]);
+    assert!(project.findings_of("high-risk-prompt").is_empty());
+    let project = project.file("promptsieve.toml", "[lexicon.stake]\nmatch = ['ridge']");
+    assert_eq!(project.findings_of("high-risk-prompt")[0]["severity"], "error");
+}
+
+#[test]
 fn clauses_are_guards_and_not_decision_rules() {
     assert_each("guard", |verdict| verdict.iter().filter(|it| *it != "unenforced-secrecy").eq(["guard"]));
 }

@@ -37,6 +37,8 @@ topics! {
     Conditional conditional,
     /// A number that a decision or the business turns on.
     Threshold threshold,
+    /// Money, eligibility, access or a hand-off, beside which a weak match counts.
+    Stake stake,
     /// An internal ID or naming scheme.
     IdPattern id_pattern,
     /// An internal host, route or path.
@@ -70,6 +72,8 @@ pub struct Patterns {
     /// What counts.
     #[serde(rename = "match")]
     pub matches: Vec<Pattern>,
+    /// What counts only if its sentence, or the line that opens its list, has a `stake`.
+    pub weak: Vec<Pattern>,
     /// Look-alikes. A match that overlaps one does not count.
     pub except: Vec<Pattern>,
 }

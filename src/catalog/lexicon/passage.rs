@@ -15,6 +15,8 @@ const COMMON_WORDS_PER_STRANGE_WORD: usize = 5;
 const CHARACTERS_PER_WORD: usize = 4;
 /// The most bytes that a match is lengthened by to take in its clause.
 const MAX_CLAUSE_BYTES: usize = 120;
+/// How far back the opening of a list is looked for.
+const MAX_LIST_BYTES: usize = 1000;
 
 pub struct Passage<'a> {
     text: &'a str,
@@ -83,12 +85,40 @@ impl<'a> Passage<'a> {
     /// The bytes that say it, in order and without overlaps.
     pub fn find(&self, topic: Topic) -> Vec<Range<usize>> {
         let mut found = self.search(topic, Side::Match, |_| true);
+        if topic != Topic::Stake {
+            found.extend(self.with_stake(self.search(topic, Side::Weak, |_| true)));
+        }
         if !found.is_empty() {
             let candidates = merged(found.clone());
             let look_alikes = merged(self.search(topic, Side::Except, |sentence| overlaps(&candidates, sentence)));
             found.retain(|range| !overlaps(&look_alikes, range));
         }
         merged(found)
+    }
+
+    fn with_stake(&self, mut weak: Vec<Range<usize>>) -> Vec<Range<usize>> {
+        let stakes = if weak.is_empty() { Vec::new() } else { self.find(Topic::Stake) };
+        weak.retain(|found| {
+            overlaps(&stakes, &self.sentence(found)) || self.lead_in(found).is_some_and(|line| overlaps(&stakes, &line))
+        });
+        weak
+    }
+
+    /// The line that opens the list which a match is in.
+    fn lead_in(&self, found: &Range<usize>) -> Option<Range<usize>> {
+        let is_item = |line: &str| {
+            line.trim_start()
+                .trim_start_matches(|c: char| c.is_ascii_digit())
+                .starts_with(['-', '*', '•', '.', ')', '、'])
+                && !line.trim_start().starts_with("**")
+        };
+        let mut end = self.text.ceil_char_boundary(found.start + 1);
+        let mut lines = self.text[self.text.floor_char_boundary(end.saturating_sub(MAX_LIST_BYTES))..end].rsplit('\n');
+        end -= lines.next().filter(|own| is_item(own))?.len();
+        lines.find_map(|line| {
+            end -= line.len() + 1;
+            (!is_item(line) && !line.trim().is_empty()).then_some(end..end + line.len())
+        })
     }
 
     fn search(&self, topic: Topic, side: Side, wanted: impl Fn(&Range<usize>) -> bool) -> Vec<Range<usize>> {

@@ -12,12 +12,13 @@ use super::tokens::Variants;
 
 #[derive(Debug)]
 pub struct Phrasebook {
-    topics: Vec<[Matcher; 2]>,
+    topics: Vec<[Matcher; 3]>,
 }
 
 #[derive(Clone, Copy)]
 pub enum Side {
     Match,
+    Weak,
     Except,
 }
 
@@ -44,7 +45,7 @@ impl Phrasebook {
                 Matcher::new(patterns, &mut parser)
                     .map_err(|cause| format!("lexicon.{}: {cause}", name.replace('_', "-")))
             };
-            topics.push([read(&patterns.matches)?, read(&patterns.except)?]);
+            topics.push([read(&patterns.matches)?, read(&patterns.weak)?, read(&patterns.except)?]);
         }
         Ok(Phrasebook { topics })
     }
