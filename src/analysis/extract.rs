@@ -21,6 +21,8 @@ use crate::workspace::{File, FileId};
 
 /// A constant is looked for in the user role only if at most this many files have its name.
 const MAX_USERS: usize = 12;
+/// How many agents of one config may plausibly have the very same prompt.
+const MAX_COPIES: usize = 8;
 
 /// A literal, by where its text starts. A prompt file may be lowered both as its format and as data.
 type LiteralKey = (FileId, u32);
@@ -182,6 +184,19 @@ impl<'a> Project<'a> {
             .map(|(index, own)| !is_covered(index, own) && !self.goes_to_user_role(own))
             .collect();
         merged.into_iter().zip(kept).filter_map(|(candidate, kept)| kept.then_some(candidate)).collect()
+    }
+
+    /// A document that holds one text many times over is a log or a data set. One copy stands for the rest.
+    pub fn without_recordings(&self, mut candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+        let key = |candidate: &Candidate<'a>| match &candidate.rendered.literals[..] {
+            [only] if self.language(only.node.code).is_none() => Some((only.node.code.file, only.node.text()?)),
+            _ => None,
+        };
+        let mut copies: FxHashMap<(FileId, &str), usize> = FxHashMap::default();
+        candidates.iter().filter_map(key).for_each(|key| *copies.entry(key).or_default() += 1);
+        let mut seen = FxHashSet::default();
+        candidates.retain(|candidate| key(candidate).is_none_or(|key| copies[&key] <= MAX_COPIES || seen.insert(key)));
+        candidates
     }
 
     fn goes_to_user_role(&self, candidate: &Candidate<'a>) -> bool {

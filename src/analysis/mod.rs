@@ -143,7 +143,7 @@ fn with_prompts<'a>(project: &Project<'a>, mut found: Found<'a>) -> Analysis {
     named.retain(|site| !site.texts.iter().all(|text| written.contains(&text.behind_variables().key())));
     let Found { mut analysis, candidates, .. } = found.merged(at_sites(project, &named));
 
-    let candidates = project.merge(candidates);
+    let candidates = project.without_recordings(project.merge(candidates));
     let mut sharers: FxHashMap<Location, usize> = FxHashMap::default();
     for candidate in &candidates {
         let mut parts: Vec<Location> =

@@ -207,3 +207,12 @@ fn callers_are_found_among_very_many_functions() {
     let caller = "function start() {\n  return askIt('You are the clerk of a small harbour.');\n}\n";
     assert_eq!(Project::new().file("app.js", format!("{wrapper}{others}{caller}")).prompts().len(), 1);
 }
+
+#[test]
+fn a_log_that_repeats_a_prompt_holds_it_once() {
+    let count = |copies: usize| {
+        let record = serde_json::json!({"messages": [{"role": "system", "content": RISKY}]});
+        Project::new().file("runs.json", serde_json::Value::from(vec![record; copies]).to_string()).prompts().len()
+    };
+    assert_eq!((count(2), count(40)), (2, 1));
+}
