@@ -72,7 +72,7 @@ pub struct Patterns {
     /// What counts.
     #[serde(rename = "match")]
     pub matches: Vec<Pattern>,
-    /// What counts only if its sentence, or the line that opens its list, has a `stake`.
+    /// What counts only in a sentence with a `conditional` or a `stake`, or in a list that opens with a `stake`.
     pub weak: Vec<Pattern>,
     /// Look-alikes. A match that overlaps one does not count.
     pub except: Vec<Pattern>,

@@ -1,5 +1,6 @@
 //! A text in sentences, each with the languages to read it in.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::data::Topic;
@@ -85,9 +86,7 @@ impl<'a> Passage<'a> {
     /// The bytes that say it, in order and without overlaps.
     pub fn find(&self, topic: Topic) -> Vec<Range<usize>> {
         let mut found = self.search(topic, Side::Match, |_| true);
-        if topic != Topic::Stake {
-            found.extend(self.with_stake(self.search(topic, Side::Weak, |_| true)));
-        }
+        found.extend(self.with_stake(topic, self.search(topic, Side::Weak, |_| true)));
         if !found.is_empty() {
             let candidates = merged(found.clone());
             let look_alikes = merged(self.search(topic, Side::Except, |sentence| overlaps(&candidates, sentence)));
@@ -96,10 +95,15 @@ impl<'a> Passage<'a> {
         merged(found)
     }
 
-    fn with_stake(&self, mut weak: Vec<Range<usize>>) -> Vec<Range<usize>> {
-        let stakes = if weak.is_empty() { Vec::new() } else { self.find(Topic::Stake) };
+    fn with_stake(&self, own: Topic, mut weak: Vec<Range<usize>>) -> Vec<Range<usize>> {
+        // Nothing vouches for itself, even by way of the other.
+        let find = |topic| if own == topic || own == Topic::Stake { Vec::new() } else { self.find(topic) };
+        let [stakes, conditions] = [Topic::Stake, Topic::Conditional].map(|topic| LazyCell::new(move || find(topic)));
         weak.retain(|found| {
-            overlaps(&stakes, &self.sentence(found)) || self.lead_in(found).is_some_and(|line| overlaps(&stakes, &line))
+            let sentence = self.sentence(found);
+            overlaps(&stakes, &sentence)
+                || self.lead_in(found).is_some_and(|line| overlaps(&stakes, &line))
+                || overlaps(&conditions, &sentence)
         });
         weak
     }
