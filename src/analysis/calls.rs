@@ -166,7 +166,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
         let methods = self.project.methods_named(call.code, name);
         let bound = |&node: &Node<'a>| {
-            let this = node.class().map(|class| self.object_of_type(class));
+            let this = node.class().map(|class| self.presumed_object(class));
             (node, self.add(Value::Function { node, closure: ROOT, this }))
         };
         let cases = methods.iter().map(bound).collect();
@@ -243,7 +243,7 @@ impl<'a> Evaluator<'_, 'a> {
             .and_then(|written| self.class_of_type(written, node))
         {
             Some(class) => {
-                let object = self.object_of_type(class);
+                let object = self.presumed_object(class);
                 let object = self.via(at, object);
                 self.choice(vec![result, object])
             }

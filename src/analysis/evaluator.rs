@@ -73,12 +73,11 @@ pub(super) struct Memo<'a> {
     /// For each step, its table in `step_results`.
     pub steps: FxHashMap<Step, usize>,
     pub step_results: Vec<FxHashMap<V, V>>,
-    pub objects: FxHashMap<(FileId, &'a str), V>,
-    /// The objects whose class is only declared or presumed, and whose fields are therefore guesses.
-    pub typed_objects: FxHashMap<(FileId, &'a str), V>,
+    /// By class, and by whether the object is only presumed to be of it.
+    pub objects: FxHashMap<((FileId, &'a str), bool), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
     pub origins: ByValue<u8>,
-    /// What any construction of a class gives a field, where the object at hand cannot be traced to one.
+    /// What any construction or method of a class gives a field, where the object at hand cannot be traced to one.
     pub guesses: FxHashSet<V>,
     pub holes: FxHashMap<V, Vec<String>>,
     pub texts: FxHashMap<V, V>,

@@ -97,7 +97,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     pub(super) fn typed_object(&mut self, parameter: Node<'a>) -> Option<V> {
         let class = self.class_of_type(parameter.as_parameter()?.declared_type.as_deref()?, parameter)?;
-        Some(self.object_of_type(class))
+        Some(self.presumed_object(class))
     }
 
     /// A member that a record, an object or a class is known to have.
@@ -162,7 +162,7 @@ impl<'a> Evaluator<'_, 'a> {
         });
         let mut values: Vec<V> = Vec::new();
         if method.is_none() {
-            let is_guess = self.reach == Reach::Callers && self.memo.typed_objects.get(&class.key()) == Some(&this);
+            let is_guess = self.reach == Reach::Callers && self.memo.objects.get(&(class.key(), true)) == Some(&this);
             for &class in lineage.iter() {
                 for &store in self.project.field_stores(class, name).iter() {
                     let frame = self.frame_of_store(store, this, made);
@@ -209,7 +209,7 @@ impl<'a> Evaluator<'_, 'a> {
         let inside = class.code.node(crate::ir::Id::NOTHING);
         let written = field.declared_type.as_deref()?;
         let class = class.code.class_named(written).or_else(|| self.class_of_type(written, inside))?;
-        Some(self.object_of_type(class))
+        Some(self.presumed_object(class))
     }
 
     /// The member as each class below `class` defines it, beside the class's `own`.

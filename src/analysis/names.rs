@@ -131,21 +131,20 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// An object of the class, made anywhere.
     pub fn any_object(&mut self, class: Class<'a>) -> V {
-        if let Some(&known) = self.memo.objects.get(&class.key()) {
-            return known;
-        }
-        let object = self.add(Value::Object { class, made: None });
-        self.memo.objects.insert(class.key(), object);
-        object
+        self.object(class, false)
     }
 
-    /// The same, where nothing but a declared type or a method's name says that it is one.
-    pub fn object_of_type(&mut self, class: Class<'a>) -> V {
-        if let Some(&known) = self.memo.typed_objects.get(&class.key()) {
+    /// The same, where nothing but a declared type or a method's name says that it is one. Its fields are guesses.
+    pub fn presumed_object(&mut self, class: Class<'a>) -> V {
+        self.object(class, true)
+    }
+
+    fn object(&mut self, class: Class<'a>, is_presumed: bool) -> V {
+        if let Some(&known) = self.memo.objects.get(&(class.key(), is_presumed)) {
             return known;
         }
         let object = self.add(Value::Object { class, made: None });
-        self.memo.typed_objects.insert(class.key(), object);
+        self.memo.objects.insert((class.key(), is_presumed), object);
         object
     }
 

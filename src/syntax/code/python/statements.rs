@@ -19,8 +19,8 @@ use crate::syntax::Language;
 
 /// A longer shape seldom recurs.
 const MAX_KEPT_BYTES: usize = 64;
-/// About 3 MB for each thread.
-const MAX_KEPT_TREES: usize = 1024;
+/// About 1.5 MB for each thread.
+const MAX_KEPT_TREES: usize = 512;
 
 /// A logical line.
 pub struct Line<'t> {
@@ -29,6 +29,12 @@ pub struct Line<'t> {
     /// The first token, as written.
     opening: &'t str,
     width: usize,
+}
+
+struct Kept {
+    tree: Rc<Tree>,
+    /// Since room was last made.
+    has_recurred: bool,
 }
 
 /// `None` if the code is too unusual or too broken to be taken apart, so that it must be parsed whole.
@@ -79,17 +85,20 @@ fn lower_parsed(l: &mut Lower, statement: Span, cuts: Vec<Cut>) -> Id {
 /// `None` if the statement has a syntax error.
 fn tree_of(shape: Vec<u8>) -> Option<Rc<Tree>> {
     thread_local! {
-        static KEPT: RefCell<FxHashMap<Vec<u8>, Rc<Tree>>> = RefCell::default();
+        static KEPT: RefCell<FxHashMap<Vec<u8>, Kept>> = RefCell::default();
     }
     KEPT.with_borrow_mut(|kept| {
-        if let Some(tree) = kept.get(&shape) {
-            return Some(Rc::clone(tree));
+        if let Some(known) = kept.get_mut(&shape) {
+            known.has_recurred = true;
+            return Some(Rc::clone(&known.tree));
         }
         let tree = Rc::new(parse_abridged(Language::Python, &shape).filter(|tree| !tree.root_node().has_error())?);
-        if kept.len() == MAX_KEPT_TREES {
-            kept.clear();
+        if kept.len() >= MAX_KEPT_TREES {
+            kept.retain(|_, known| std::mem::take(&mut known.has_recurred));
         }
-        kept.extend((shape.len() <= MAX_KEPT_BYTES).then(|| (shape, Rc::clone(&tree))));
+        kept.extend(
+            (shape.len() <= MAX_KEPT_BYTES).then(|| (shape, Kept { tree: Rc::clone(&tree), has_recurred: false })),
+        );
         Some(tree)
     })
 }
