@@ -212,19 +212,18 @@ impl Models {
             model.lists().into_iter().flat_map(|(role, list)| list.iter().map(move |one| (role, one)))
         {
             let (index, pattern) = (self.entries.len(), Pattern::parse(written)?);
-            let last = pattern.segments.last().map_or(&[][..], |segment| &segment.names);
             if role == Role::System && pattern.args.is_empty() && !pattern.is_annotation {
                 return Err(format!("the pattern `{written}` must name an argument, as in `{written}(0)`"));
             }
-            if last.iter().all(Glob::is_exact) {
-                last.iter().for_each(|name| self.by_last_name.entry(name.word).or_default().push(index));
+            let entry = Entry { role, pattern, model: self.scopes.len() - 1 };
+            if entry.last_names().all(Glob::is_exact) {
+                entry.last_names().for_each(|name| self.by_last_name.entry(name.word).or_default().push(index));
             } else if role.starts_analysis() {
                 return Err(format!("the pattern `{written}` must end in a name with no `*`"));
             } else {
                 self.open_ended.push(index);
             }
 
-            let entry = Entry { role, pattern, model: self.scopes.len() - 1 };
             for word in entry.last_names().map(|name| name.word).filter(|_| role.starts_analysis()) {
                 self.anchor_buckets[word.buckets(ANCHOR_BUCKETS)[0]] = true;
                 self.anchors.entry(word).or_default().push((entry.last_use(), index));

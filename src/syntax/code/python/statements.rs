@@ -31,6 +31,12 @@ pub struct Line<'t> {
     width: usize,
 }
 
+impl Line<'_> {
+    fn is_one_import(&self) -> bool {
+        matches!(self.opening, "import" | "from") && self.tokens.iter().all(|token| token.kind != Kind::Sign(b';'))
+    }
+}
+
 struct Kept {
     tree: Rc<Tree>,
     /// Since room was last made.
@@ -57,11 +63,10 @@ pub fn lower_block(l: &mut Lower, block: Span) -> Id {
     let [first, end] = [block.start, block.end].map(|at| l.lines.partition_point(|line| line.span.start < at));
     let (mut lines, mut value) = (&l.lines[first..end], Id::NOTHING);
     while let Some(line) = lines.first().filter(|_| l.unit.syntax_error.is_none()) {
-        let is_import = || line.tokens.iter().all(|token| token.kind != Kind::Sign(b';'));
         let taken;
         (value, taken) = match plain::as_statement(line.tokens) {
             Some(item) => (plain::statement(l, item), 1),
-            None if matches!(line.opening, "import" | "from") && is_import() => (imports::lower(l, line.span), 1),
+            None if line.is_one_import() => (imports::lower(l, line.span), 1),
             None => {
                 let mut cutter = Cutter::for_statement(l.code);
                 let taken = clauses(&mut cutter, lines, b"\n");
