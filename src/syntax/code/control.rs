@@ -1,9 +1,7 @@
 //! The control flow that every language has: blocks, branches, loops and exits.
 
-use tree_sitter::Node;
-
 use super::lower::Lower;
-use super::tree::{FieldName, children};
+use super::tree::{FieldName, Node, children};
 use crate::ir::{Expr, Id};
 
 impl Lower<'_> {
@@ -74,7 +72,7 @@ impl Lower<'_> {
     /// A `try` statement: its body or a handler runs, and then its other clauses.
     pub fn attempt(&mut self, node: Node, is_arm: fn(&str) -> bool) -> Id {
         let (arms, others): (Vec<Node>, Vec<Node>) = children(node).into_iter().partition(|child| is_arm(child.kind()));
-        let body_start = arms.first().map_or(0, Node::start_byte);
+        let body_start = arms.first().map_or(0, |first| first.start_byte());
         let (before, after) = others.into_iter().partition(|other| other.start_byte() < body_start);
         self.each(before);
         self.arms(node, arms, true, Self::lower);

@@ -1,10 +1,8 @@
 //! C#.
 
-use tree_sitter::Node;
-
 use super::lower::{Lower, Methods};
 use super::strings::{Backslashes, Quoting};
-use super::tree::{Fields, child_of_kind, children, children_of};
+use super::tree::{Node, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter};
 
 const METHODS: Methods = Methods {
@@ -113,7 +111,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
 }
 
 fn member(l: &mut Lower, node: Node) -> Id {
-    let base = node.child(0).map(|base| l.lower(base)).unwrap_or_default();
+    let base = node.tokens().next().map(|base| l.lower(base)).unwrap_or_default();
     let written = child_of_kind(node, "member_binding_expression").unwrap_or(node);
     let (name, span) = (l.source_of(written, "name").split('<').next().unwrap_or_default(), l.span(node));
     l.field(base, name, span)
@@ -185,7 +183,7 @@ fn creation(l: &mut Lower, node: Node, declared: Option<Node>) -> Id {
 }
 
 fn anonymous(l: &mut Lower, node: Node) -> Id {
-    let tokens: Vec<Node> = node.children(&mut node.walk()).filter(|token| !token.is_extra()).collect();
+    let tokens: Vec<Node> = node.tokens().collect();
     let mut entries = Vec::new();
     for member in tokens.split(|token| matches!(token.kind(), "," | "{" | "}")).skip(1) {
         if let (Some(&first), Some(&last)) = (member.first(), member.last()) {

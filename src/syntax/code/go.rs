@@ -1,10 +1,8 @@
 //! Go.
 
-use tree_sitter::Node;
-
 use super::lower::{Lower, Methods};
 use super::strings::Quoting;
-use super::tree::{Fields, all_in, child_of_kind, children, children_of};
+use super::tree::{Node, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
 use crate::source::Literal;
 
@@ -28,7 +26,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "variadic_argument" => l.spread_of(node),
         "binary_expression" => l.binary(node, false),
         "unary_expression" => l.unary(node),
-        "expression_list" if node.named_child_count() > 1 => l.list(node),
+        "expression_list" if node.operands().count() > 1 => l.list(node),
         "short_var_declaration" | "assignment_statement" | "receive_statement" => assignment(l, node),
         "var_spec" | "const_spec" => variables(l, node),
         "block" => l.block(node),
@@ -128,7 +126,7 @@ fn is_slice(written: Node) -> bool {
 /// The `{…}` of a composite literal of the `written` type, which an inner one leaves out.
 fn composite(l: &mut Lower, body: Node, written: Option<Node>) -> Id {
     let inner_type = written.and_then(|written| written.field("element").or(written.field("value")));
-    let element = |l: &mut Lower, node: Option<Node>| match node.and_then(|node| node.named_child(0)) {
+    let element = |l: &mut Lower, node: Option<Node>| match node.and_then(|node| node.operands().next()) {
         Some(inner) if inner.kind() == "literal_value" => l.nested(inner, |l| composite(l, inner, inner_type)),
         Some(inner) => l.lower(inner),
         None => Id::NOTHING,

@@ -1,10 +1,8 @@
 //! Java.
 
-use tree_sitter::Node;
-
 use super::lower::{Lower, Methods};
 use super::strings::Quoting;
-use super::tree::{Fields, all_in, child_of_kind, children, children_of};
+use super::tree::{Node, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind};
 use crate::syntax::language::accessed_field;
 

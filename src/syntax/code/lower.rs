@@ -2,11 +2,9 @@
 
 use std::ops::{Deref, DerefMut, Range};
 
-use tree_sitter::Node;
-
 use super::python::Line;
 use super::strings::{self, Quoting};
-use super::tree::{FieldName, Fields, children};
+use super::tree::{FieldName, Node, children};
 use crate::ir::{Builder, Entry, Expr, FunctionKind, Id, Name, Test};
 use crate::source::Span;
 
@@ -138,11 +136,11 @@ impl<'a> Lower<'a> {
 
     /// Lowers the children in order. The value is that of the last.
     pub fn last(&mut self, node: Node) -> Id {
-        children(node).into_iter().fold(Id::NOTHING, |_, child| self.lower(child))
+        node.operands().fold(Id::NOTHING, |_, child| self.lower(child))
     }
 
     pub fn first(&mut self, node: Node) -> Id {
-        children(node).first().map(|&child| self.lower(child)).unwrap_or_default()
+        node.operands().next().map(|child| self.lower(child)).unwrap_or_default()
     }
 
     pub fn emit(&mut self, expr: Expr, place: impl Place) -> Id {

@@ -17,6 +17,7 @@ pub(super) mod strings;
 mod tree;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::{COMMENT_MARKER, Language, Part, data};
 use crate::ir::{Builder, Expr, Name, Unit};
@@ -24,6 +25,7 @@ use crate::source::{Literal, Source, Span};
 use abridge::Detail;
 use lower::Lower;
 use parser::parse;
+use tree::Grammar;
 
 pub(super) use python::{HANDING_CALLS, prose as python_prose, writes as python_writes};
 
@@ -104,19 +106,25 @@ pub fn lower_mapped(language: Language, code: &Literal, cells: &[Span]) -> Optio
 /// Where each statement or operand starts that holds the byte at `offset`.
 pub fn statements_around(language: Language, text: &str, offset: u32) -> Vec<u32> {
     let tree = parse(language, text, Detail::Full);
-    tree.map(|(tree, offsets)| statements::around(tree.root_node(), &offsets, offset)).unwrap_or_default()
+    tree.map(|(tree, offsets)| statements::around(tree.root(), &offsets, offset)).unwrap_or_default()
 }
 
-fn grammar_and_lowering(language: Language) -> (tree_sitter::Language, lower::Lowering) {
+fn grammar_and_lowering(language: Language) -> (&'static Grammar, lower::Lowering) {
+    macro_rules! grammar {
+        ($language:expr) => {{
+            static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new($language));
+            &GRAMMAR
+        }};
+    }
     match language {
-        Language::Python => (tree_sitter_python::LANGUAGE.into(), python::lower),
-        Language::JavaScript => (tree_sitter_javascript::LANGUAGE.into(), javascript::lower),
-        Language::TypeScript => (tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), javascript::lower),
-        Language::Tsx => (tree_sitter_typescript::LANGUAGE_TSX.into(), javascript::lower),
-        Language::Rust => (tree_sitter_rust::LANGUAGE.into(), rust::lower),
-        Language::Go => (tree_sitter_go::LANGUAGE.into(), go::lower),
-        Language::Java => (tree_sitter_java::LANGUAGE.into(), java::lower),
-        Language::CSharp => (tree_sitter_c_sharp::LANGUAGE.into(), csharp::lower),
+        Language::Python => (grammar!(tree_sitter_python::LANGUAGE), python::lower),
+        Language::JavaScript => (grammar!(tree_sitter_javascript::LANGUAGE), javascript::lower),
+        Language::TypeScript => (grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT), javascript::lower),
+        Language::Tsx => (grammar!(tree_sitter_typescript::LANGUAGE_TSX), javascript::lower),
+        Language::Rust => (grammar!(tree_sitter_rust::LANGUAGE), rust::lower),
+        Language::Go => (grammar!(tree_sitter_go::LANGUAGE), go::lower),
+        Language::Java => (grammar!(tree_sitter_java::LANGUAGE), java::lower),
+        Language::CSharp => (grammar!(tree_sitter_c_sharp::LANGUAGE), csharp::lower),
     }
 }
 
@@ -145,8 +153,8 @@ fn lower_pieces(language: Language, text: &str, cells: &[Span], class: Option<&s
         let (tree, offsets) = parse(language, code, detail)?;
         let mut lower = Lower::new(builder, code, offsets, piece.start as usize, grammar_and_lowering(language).1);
         lower.in_class_body = class.is_some();
-        lower.lower(tree.root_node());
-        statements::collect(&mut lower, tree.root_node(), detail);
+        lower.lower(tree.root());
+        statements::collect(&mut lower, tree.root(), detail);
         Some(())
     })
 }

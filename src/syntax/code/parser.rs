@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use tree_sitter::{ParseOptions, Parser, Tree};
+use tree_sitter::{ParseOptions, Parser};
 
 use super::abridge::{Abridged, Detail, abridge};
+use super::tree::Tree;
 use super::{Language, grammar_and_lowering};
 
 /// How often the parser may report progress for each kilobyte. Real code needs under 20; text that
@@ -38,11 +39,12 @@ pub fn parse_abridged(language: Language, code: &[u8]) -> Option<Tree> {
         reports_left = reports_left.saturating_sub(1);
         if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
+    let (grammar, _) = grammar_and_lowering(language);
     let tree = PARSER.with_borrow_mut(|parser| {
         // This also resets a parse that was given up.
-        parser.set_language(&grammar_and_lowering(language).0).ok()?;
+        parser.set_language(&grammar.language).ok()?;
         let options = ParseOptions::new().progress_callback(&mut on_progress);
         parser.parse_with_options(&mut read, None, Some(options))
     });
-    tree.filter(|_| chunks_left > 0)
+    tree.filter(|_| chunks_left > 0).map(|tree| Tree::of(&tree, grammar))
 }

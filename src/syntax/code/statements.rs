@@ -1,9 +1,8 @@
 //! Where comments, statements and syntax errors are. The grammars name these much alike.
 
-use tree_sitter::Node;
-
 use super::abridge::Detail;
 use super::lower::Lower;
+use super::tree::Node;
 use crate::ir::Statement;
 
 const STATEMENT_LIST: &str = "statement_list";
@@ -18,7 +17,7 @@ pub fn collect(l: &mut Lower, root: Node, detail: Detail) {
     let mut pending = vec![root];
     while let Some(parent) = pending.pop() {
         let holding = holds_operands(parent, root);
-        for child in parent.named_children(&mut parent.walk()) {
+        for child in parent.named_children() {
             let span = l.span(child);
             if child.kind().ends_with("comment") {
                 l.unit.comments.push(span);
@@ -35,9 +34,8 @@ pub fn collect(l: &mut Lower, root: Node, detail: Detail) {
 /// Where each statement or operand starts that holds the byte at `offset`.
 pub fn around(root: Node, offsets: &[u32], offset: u32) -> Vec<u32> {
     let (mut starts, mut parent) = (Vec::new(), root);
-    while let Some(child) = parent
-        .named_children(&mut parent.walk())
-        .find(|child| (offsets[child.start_byte()]..offsets[child.end_byte()]).contains(&offset))
+    while let Some(child) =
+        parent.named_children().find(|child| (offsets[child.start_byte()]..offsets[child.end_byte()]).contains(&offset))
     {
         if holds_operands(parent, root).is_some() && child.kind() != STATEMENT_LIST {
             starts.push(offsets[child.start_byte()]);
@@ -57,7 +55,7 @@ fn holds_operands(node: Node, root: Node) -> Option<bool> {
 }
 
 fn first_error(mut node: Node) -> Node {
-    while let Some(child) = node.children(&mut node.walk()).find(Node::has_error) {
+    while let Some(child) = node.all_children().find(|child| child.has_error()) {
         node = child;
     }
     node

@@ -1,9 +1,7 @@
 //! Functions, classes and enums.
 
-use tree_sitter::Node;
-
 use super::super::lower::Lower;
-use super::super::tree::{Fields, all_in, child_of_kind, children, children_of};
+use super::super::tree::{Node, all_in, child_of_kind, children, children_of};
 use super::bind;
 use crate::ir::{Expr, Field, FunctionKind, Id, Parameter, ParameterKind};
 

@@ -3,11 +3,9 @@
 mod definitions;
 mod modules;
 
-use tree_sitter::Node;
-
 use super::lower::{Lower, Methods};
 use super::strings::Quoting;
-use super::tree::{Fields, all_in, children, children_of};
+use super::tree::{Node, all_in, children, children_of};
 use crate::ir::{Entry, Expr, Id};
 
 const METHODS: Methods =
@@ -215,7 +213,7 @@ fn bind(l: &mut Lower, pattern: Option<Node>, value: Id) {
             let value = l.choice(vec![value, default], span);
             bind(l, pattern.field("left"), value);
         }
-        "rest_pattern" => bind(l, pattern.named_child(0), value),
+        "rest_pattern" => bind(l, pattern.operands().next(), value),
         "array_pattern" => {
             for (position, inner) in children(pattern).into_iter().enumerate() {
                 let item = l.item(value, position, span);

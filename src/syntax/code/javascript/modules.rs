@@ -1,9 +1,7 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
-use tree_sitter::Node;
-
 use super::super::lower::Lower;
-use super::super::tree::{Fields, child_of_kind, children};
+use super::super::tree::{Node, child_of_kind, children};
 use crate::ir::{Expr, Id};
 use crate::syntax::DEFAULT_EXPORT;
 
@@ -22,7 +20,7 @@ pub fn import(l: &mut Lower, node: Node) -> Id {
             children(item).into_iter().for_each(|specifier| rename(l, specifier, Some(module)));
         } else {
             let value = l.import(module, (item.kind() == "identifier").then_some(DEFAULT_EXPORT), span);
-            l.declare_as(item.named_child(0).unwrap_or(item), value);
+            l.declare_as(item.operands().next().unwrap_or(item), value);
         }
     }
     Id::NOTHING
@@ -53,7 +51,7 @@ pub fn export(l: &mut Lower, node: Node) -> Id {
         }
     } else {
         let value = l.import(module, None, span);
-        match child_of_kind(node, "namespace_export").and_then(|namespace| namespace.named_child(0)) {
+        match child_of_kind(node, "namespace_export").and_then(|namespace| namespace.operands().next()) {
             Some(name) => l.declare_as(name, value),
             None => l.unit.wildcards.push(value),
         }

@@ -1,9 +1,7 @@
 //! Functions and classes.
 
-use tree_sitter::Node;
-
 use super::super::lower::Lower;
-use super::super::tree::{Fields, child_of_kind, children, children_of};
+use super::super::tree::{Node, child_of_kind, children, children_of};
 use super::is_name;
 use super::plain::{self, Reader};
 use super::tokens::span_of;

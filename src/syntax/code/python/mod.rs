@@ -10,11 +10,9 @@ mod statements;
 mod tokens;
 mod writes;
 
-use tree_sitter::Node;
-
 use super::lower::{Lower, Methods, Place};
 use super::strings::{Backslashes, Quoting};
-use super::tree::{Fields, all_in, children, children_of};
+use super::tree::{Node, all_in, children, children_of};
 use crate::ir::{Entry, Expr, Field, Id, Placeholders, Test};
 use crate::source::Span;
 use crate::source::words::is_word_byte;

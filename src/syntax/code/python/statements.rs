@@ -5,11 +5,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Tree;
 
 use super::super::abridge::{Abridged, Cut, width_of};
 use super::super::lower::Lower;
 use super::super::parser::parse_abridged;
+use super::super::tree::Tree;
 use super::cuts::Cutter;
 use super::tokens::{Kind, Token, span_of, tokens};
 use super::{imports, plain};
@@ -18,9 +18,9 @@ use crate::source::Span;
 use crate::syntax::Language;
 
 /// A longer shape seldom recurs.
-const MAX_KEPT_BYTES: usize = 64;
+const MAX_KEPT_BYTES: usize = 80;
 /// About 1.5 MB for each thread.
-const MAX_KEPT_TREES: usize = 512;
+const MAX_KEPT_TREES: usize = 2048;
 
 /// A logical line.
 pub struct Line<'t> {
@@ -84,7 +84,7 @@ fn lower_parsed(l: &mut Lower, statement: Span, cuts: Vec<Cut>) -> Id {
         l.unit.syntax_error = Some(statement);
         return Id::NOTHING;
     };
-    l.with_offsets(offsets, |l| l.last(tree.root_node()))
+    l.with_offsets(offsets, |l| l.last(tree.root()))
 }
 
 /// `None` if the statement has a syntax error.
@@ -97,7 +97,7 @@ fn tree_of(shape: Vec<u8>) -> Option<Rc<Tree>> {
             known.has_recurred = true;
             return Some(Rc::clone(&known.tree));
         }
-        let tree = Rc::new(parse_abridged(Language::Python, &shape).filter(|tree| !tree.root_node().has_error())?);
+        let tree = Rc::new(parse_abridged(Language::Python, &shape).filter(|tree| !tree.root().has_error())?);
         if kept.len() >= MAX_KEPT_TREES {
             kept.retain(|_, known| std::mem::take(&mut known.has_recurred));
         }

@@ -1,9 +1,7 @@
 //! Items: functions, types, constants, modules and `use`.
 
-use tree_sitter::Node;
-
 use super::super::lower::Lower;
-use super::super::tree::{Fields, child_of_kind, children, children_of};
+use super::super::tree::{Node, child_of_kind, children, children_of};
 use super::{bind, macros};
 use crate::ir::{Expr, Field, FunctionKind, Id, Parameter};
 

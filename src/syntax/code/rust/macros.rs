@@ -1,15 +1,13 @@
 //! Macro arguments. The grammar leaves them as plain tokens, so expressions are read from those.
 
-use tree_sitter::Node;
-
 use super::super::lower::Lower;
-use super::super::tree::{Fields, child_of_kind};
+use super::super::tree::{Node, child_of_kind};
 use super::{METHODS, bind, string};
 use crate::ir::{Entry, Expr, Id, Placeholders};
 
 /// The tokens between the delimiters of a token tree.
 fn inside(tree: Node) -> Vec<Node> {
-    let tokens: Vec<Node> = tree.children(&mut tree.walk()).filter(|token| !token.is_extra()).collect();
+    let tokens: Vec<Node> = tree.tokens().collect();
     tokens.get(1..tokens.len().saturating_sub(1)).unwrap_or_default().to_vec()
 }
 
@@ -20,7 +18,7 @@ pub fn invocation(l: &mut Lower, node: Node) -> Id {
 
 /// An attribute, as a call of its name.
 pub fn attribute(l: &mut Lower, node: Node) -> Id {
-    let Some(attribute) = node.named_child(0) else { return Id::NOTHING };
+    let Some(attribute) = node.operands().next() else { return Id::NOTHING };
     let callee = l.first(attribute);
     let args = attribute.field("arguments").map(|tree| entries(l, tree)).unwrap_or_default();
     l.invoke(node, callee, args, &METHODS)

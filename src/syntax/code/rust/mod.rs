@@ -3,11 +3,9 @@
 mod items;
 mod macros;
 
-use tree_sitter::Node;
-
 use super::lower::{Lower, Methods};
 use super::strings::{Backslashes, Quoting};
-use super::tree::{Fields, child_of_kind, children, children_of};
+use super::tree::{Node, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Id};
 
 const METHODS: Methods = Methods {

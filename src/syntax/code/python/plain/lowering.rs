@@ -1,7 +1,6 @@
 //! Lowers the plain code that the parser was shown as a name.
 
-use tree_sitter::Node;
-
+use super::super::super::tree::Node;
 use super::super::tokens::{Kind, Token, inside, span_of, tokens};
 use super::super::{assign_name, call_of, is_name, quoting};
 use super::{Item, Link, Reader};
