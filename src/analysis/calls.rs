@@ -5,6 +5,7 @@ use super::node::{Class, Node};
 use super::options::Step;
 use super::value::{Frame, FrameId, NOTHING, V, Value};
 use crate::catalog::models::{Entry, Role};
+use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Function, Id, ParameterKind};
 use crate::source::words::{Uses, Word};
 use crate::syntax::{DEFAULT_EXPORT, Language};
@@ -343,6 +344,10 @@ impl<'a> Evaluator<'_, 'a> {
         self.memo.heights.extend(functions.map(|function| (function.key(), MAX_WRAPPERS - Need::Field as usize)));
     }
 
+    pub(super) fn passes_over(&self, name: &str) -> bool {
+        !self.follows_conversations && NAMES.conversation_names.has(name)
+    }
+
     /// What the callers pass for a parameter, as one case for each.
     pub fn arguments_of(&mut self, parameter: Node<'a>, need: Need) -> V {
         if let Some(&known) = self.memo.arguments.get(&parameter.key()) {
@@ -353,7 +358,10 @@ impl<'a> Evaluator<'_, 'a> {
         let Some(function) = parameter.enclosing() else { return unknown };
         let below = self.memo.heights.get(&function.key()).copied().unwrap_or(0);
         let height = below + need as usize;
-        let is_followed = self.reach == Reach::Callers && height <= MAX_WRAPPERS && !self.is_spent();
+        let is_followed = self.reach == Reach::Callers
+            && height <= MAX_WRAPPERS
+            && !self.is_spent()
+            && !self.passes_over(parameter.as_parameter().map_or("", |it| &it.name));
         let callers = if is_followed { self.project.callers(function) } else { Default::default() };
         self.max_steps += callers.len() * STEPS_PER_CALLER;
         for caller in callers.iter().filter_map(|call| call.enclosing()) {

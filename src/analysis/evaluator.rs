@@ -59,6 +59,8 @@ pub struct Evaluator<'p, 'a> {
     pub(super) max_steps: usize,
     /// Otherwise, only calls that take or return outside data are stepped into.
     pub follows_every_call: bool,
+    /// Otherwise, a conversation that a function is given is unknown.
+    pub follows_conversations: bool,
     /// Calls that are known to return outside data.
     pub returning: FxHashSet<NodeKey>,
     pub(super) memo: Memo<'a>,
@@ -96,6 +98,8 @@ impl<'a> std::ops::Index<V> for Evaluator<'_, 'a> {
 impl<'p, 'a> Evaluator<'p, 'a> {
     pub fn new(project: &'p Project<'a>, reach: Reach) -> Self {
         let root = Frame { function: None, call: None, closure: ROOT, this: None, item: None, depth: 0 };
+        let mut first_block = Vec::with_capacity(VALUES_PER_BLOCK);
+        first_block.push(Value::Nothing);
         Evaluator {
             project,
             reach,
@@ -103,7 +107,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             cut_short: None,
             unreadable: Vec::new(),
             written: Vec::new(),
-            values: vec![vec![Value::Nothing]],
+            values: vec![first_block],
             ends: vec![NOTHING],
             frames: vec![root],
             frame_ids: FxHashMap::default(),
@@ -112,6 +116,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             steps: 0,
             max_steps: MAX_STEPS,
             follows_every_call: reach == Reach::Callers,
+            follows_conversations: true,
             returning: FxHashSet::default(),
             memo: Memo::default(),
         }

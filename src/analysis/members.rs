@@ -44,6 +44,7 @@ impl<'a> Evaluator<'_, 'a> {
     fn field_of(&mut self, base: V, name: &str, at: Node<'a>) -> V {
         match self[base] {
             Value::Module { .. } => self.module_member(base, name, at),
+            Value::Parameter(_) if self.passes_over(name) => self.hole(at, Vec::new()),
             Value::Parameter(parameter) => {
                 let arguments = self.arguments_of(parameter, Need::Field);
                 let passed = self.field(arguments, name, at);

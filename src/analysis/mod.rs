@@ -35,7 +35,7 @@ use crate::source::Location;
 use crate::workspace::{FileId, Workspace};
 use evaluator::{Evaluator, Reach};
 use extract::Candidate;
-use node::{Code, NodeKey};
+use node::{Code, Node, NodeKey};
 use project::{Errand, Project};
 use sites::{Evidence, Site};
 
@@ -185,12 +185,20 @@ fn at_sites<'a>(project: &Project<'a>, sites: &[Site<'a>]) -> Found<'a> {
 }
 
 fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
-    let mut evaluator = Evaluator::new(project, Reach::Callers);
-    if site.evidence < Evidence::Message {
-        evaluator.stay_close_to(site.node);
-    }
-    let value = evaluator.site_value(site);
-    let candidates = evaluator.candidates(site, value);
+    let evaluate = |follows_conversations: bool| {
+        let mut evaluator = Evaluator::new(project, Reach::Callers);
+        evaluator.follows_conversations = follows_conversations;
+        if site.evidence < Evidence::Message {
+            evaluator.stay_close_to(site.node);
+        }
+        let value = evaluator.site_value(site);
+        (evaluator.candidates(site, value), value, evaluator)
+    };
+    // A doubtful site with no text but a conversation's only relays what has the system role already.
+    let (candidates, value, mut evaluator) = match evaluate(site.evidence == Evidence::Role) {
+        (candidates, ..) if site.evidence == Evidence::Message && !candidates.is_empty() => evaluate(true),
+        first => first,
+    };
     let is_sent = site.evidence == Evidence::Role || (site.evidence == Evidence::Message && !candidates.is_empty());
     let flows = if is_sent {
         evaluator.request_flows(value, site.texts[site.texts.len() - 1], Sink::SystemRole)
@@ -206,6 +214,8 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     }
     // What has been judged in the system role, prompt or not, need not be judged again by its name.
     let mut written = if is_sent || !candidates.is_empty() { evaluator.written } else { Vec::new() };
-    written.extend(site.texts.iter().filter(|_| is_sent).map(|text| text.behind_variables().key()));
+    let returns_it = |function: &Node| function.as_function().is_some_and(|function| function.result == site.node.id);
+    let judged = site.texts.iter().copied().chain([site.node]).chain(site.node.enclosing().filter(returns_it));
+    written.extend(judged.filter(|_| is_sent).map(|text| text.behind_variables().key()));
     Found { analysis, candidates, written, ..Found::default() }
 }

@@ -221,7 +221,7 @@ impl<'a> Project<'a> {
 }
 
 fn most_files_for(name: &str) -> usize {
-    if words::split(name).len() > 1 { MAX_FILES_FOR_COMPOUND_NAME } else { MAX_FILES_FOR_PLAIN_NAME }
+    if words::pieces(name).count() > 1 { MAX_FILES_FOR_COMPOUND_NAME } else { MAX_FILES_FOR_PLAIN_NAME }
 }
 
 /// Whether the function around this one hands functions out, as a hook or a factory does.

@@ -10,11 +10,11 @@ use crate::source::words::{self, Word};
 /// Names that are equal but for letter case and separators count as the same.
 #[derive(Debug, Deserialize)]
 #[serde(from = "Vec<String>")]
-pub struct NameSet(Vec<Word>, Vec<String>);
+pub struct NameSet(Vec<Word>);
 
 impl From<Vec<String>> for NameSet {
     fn from(names: Vec<String>) -> NameSet {
-        NameSet(names.iter().map(|name| Word::of(name)).collect(), names)
+        NameSet(names.iter().map(|name| Word::of(name)).collect())
     }
 }
 
@@ -25,14 +25,7 @@ impl NameSet {
 
     /// Whether one of the words that the name is made of is in the set.
     pub fn in_name(&self, name: &str) -> bool {
-        self.occurs_in(name) && words::split(name).iter().any(|word| self.has(word))
-    }
-
-    /// A quick test that spares most names from being split.
-    fn occurs_in(&self, name: &str) -> bool {
-        let is_in =
-            |own: &String| name.as_bytes().windows(own.len()).any(|window| window.eq_ignore_ascii_case(own.as_bytes()));
-        self.1.iter().any(is_in)
+        words::pieces(name).any(|word| self.has(word))
     }
 
     pub fn words(&self) -> &[Word] {
@@ -54,6 +47,7 @@ pub struct Names {
     pub size_keys: NameSet,
     pub role_keys: NameSet,
     pub content_keys: NameSet,
+    pub conversation_names: NameSet,
     pub label_keys: NameSet,
     pub default_keys: NameSet,
     turn_marks: Vec<String>,
@@ -128,12 +122,10 @@ impl Names {
     }
 
     pub fn is_role_among(&self, name: &str, roles: &NameSet) -> bool {
-        if name.len() > 80 || !roles.occurs_in(name) {
-            return false;
-        }
-        let words = words::split(name);
-        let is_role = words.len() == 1 || words.iter().any(|word| self.role_words.has(word));
-        is_role && words.iter().any(|word| roles.has(word)) && !name.contains(' ')
+        name.len() <= 80
+            && !name.contains(' ')
+            && roles.in_name(name)
+            && (words::pieces(name).count() == 1 || self.role_words.in_name(name))
     }
 
     /// Whether a name says that it holds a system prompt.

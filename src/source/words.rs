@@ -165,19 +165,25 @@ pub fn fold(name: &str) -> String {
 
 /// The lower-case words that a name is made of, in any naming style. Digits separate them too.
 pub fn split(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut characters = name.chars().peekable();
-    let mut previous = '_';
-    while let Some(character) = characters.next() {
-        let ends_acronym = previous.is_uppercase() && characters.peek().is_some_and(char::is_ascii_lowercase);
-        if !character.is_alphabetic() || (character.is_uppercase() && (previous.is_lowercase() || ends_acronym)) {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| character.is_alphabetic()) {
-            word.push(character.to_ascii_lowercase());
-        }
-        previous = character;
-    }
-    words.retain(|word| !word.is_empty());
-    words
+    pieces(name).map(str::to_ascii_lowercase).collect()
+}
+
+/// The same as they are written.
+pub fn pieces(mut name: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        name = name.trim_start_matches(|character: char| !character.is_alphabetic());
+        let mut previous = name.chars().next()?;
+        let ends_piece = |&(at, character): &(usize, char)| {
+            let previous = std::mem::replace(&mut previous, character);
+            let ends_acronym = || {
+                previous.is_uppercase()
+                    && name[at + character.len_utf8()..].starts_with(|c: char| c.is_ascii_lowercase())
+            };
+            !character.is_alphabetic() || (character.is_uppercase() && (previous.is_lowercase() || ends_acronym()))
+        };
+        let end = name.char_indices().skip(1).find(ends_piece).map_or(name.len(), |(at, _)| at);
+        let piece;
+        (piece, name) = name.split_at(end);
+        Some(piece)
+    })
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::uses::is_own_object;
 use super::{Language, code};
 use crate::source::words;
 
@@ -17,6 +18,8 @@ pub enum Receiver<'t> {
     Named(&'t str),
     /// The same, for a name that nothing stands before and that is also that of an imported module.
     Module(&'t str),
+    /// The same, for a method's own object or its base class.
+    Own(&'t str),
     Unknown,
 }
 
@@ -46,6 +49,8 @@ impl<'t> Reader<'t> {
             None => Receiver::None,
             Some(before) => match self.last_name(before) {
                 Some(name) if self.is_module(before, name) => Receiver::Module(name),
+                // `cls` is also a common name for any class.
+                Some(name) if is_own_object(before.as_bytes()) && !before.ends_with("cls") => Receiver::Own(name),
                 Some(name) => Receiver::Named(name),
                 None => Receiver::Unknown,
             },
@@ -55,7 +60,7 @@ impl<'t> Reader<'t> {
     fn is_module(&self, before: &str, name: &str) -> bool {
         before.strip_suffix(name).is_some_and(|ahead| !ahead.trim_end().ends_with('.'))
             && self.imports.binary_search_by(|module| module.as_str().cmp(name)).is_ok()
-            && !self.imports.iter().any(|module| module.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')))
+            && !self.imports.iter().any(|module| module.strip_suffix(name).is_some_and(|rest| rest.ends_with('.')))
     }
 
     fn last_name(&self, mut before: &'t str) -> Option<&'t str> {

@@ -181,7 +181,7 @@ fn called_after(before: &[u8]) -> Uses {
     }
 }
 
-fn is_own_object(before_dot: &[u8]) -> bool {
+pub(super) fn is_own_object(before_dot: &[u8]) -> bool {
     let rest = [&b"self"[..], b"cls", b"super()", b"Self:"].iter().find_map(|own| before_dot.strip_suffix(*own));
     rest.is_some_and(|rest| !rest.last().is_some_and(|&byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte)))
 }

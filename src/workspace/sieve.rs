@@ -104,7 +104,7 @@ fn causes<'m>(
         *fits.entry(std::ptr::from_ref(entry)).or_insert_with(|| models.may_match_in(entry, setting, has_piece))
     };
     let anchors = sightings.into_iter().filter(|(name, entry)| {
-        fits_file(entry) && has_receiver(entry, reader, name.clone(), words) && prose_at(name.start).is_none()
+        prose_at(name.start).is_none() && has_receiver(entry, reader, name.clone(), words) && fits_file(entry)
     });
     let mentions = NAMES.mentions_of_system(text, Quoted::Code).filter(|&(at, mention)| {
         prose_at(at).is_none_or(|prose| mention == Mention::Name && may_be_label_or_data(text, prose, at))
@@ -123,8 +123,10 @@ fn may_be_label_or_data(text: &str, prose: &Prose, at: usize) -> bool {
 fn has_receiver(entry: &Entry, reader: &receivers::Reader, name: Range<usize>, words: &Words) -> bool {
     let (Some((wanted, is_next)), text) = (entry.receivers(), reader.text) else { return true };
     let is_wanted = |name: &str| wanted.iter().any(|glob| glob.matches(&Step::new(name)));
+    let is_whole_path = |first: &str| entry.pattern.matches(&[first, &text[name.clone()]].map(Step::new));
     match reader.receiver_before(name.start) {
-        Receiver::Module(module) if words.has(Word::of(module), Uses::IMPORTED) => is_wanted(module),
+        Receiver::Module(module) if words.has(Word::of(module), Uses::IMPORTED) => is_whole_path(module),
+        Receiver::Own(object) => is_whole_path(object),
         _ if !is_next => true,
         Receiver::Named(receiver) | Receiver::Module(receiver) => is_wanted(receiver),
         Receiver::Unknown => true,

@@ -111,6 +111,15 @@ impl<'a> Search<'_, 'a> {
     }
 }
 
+pub(super) fn has_fixed_host(url: Node) -> bool {
+    let Expr::Concat(pieces) = url.behind_variables().expr() else { return false };
+    pieces.first().and_then(|&first| url.at(first).text()).is_some_and(|start| !is_before_host(start))
+}
+
+fn is_before_host(start_of_url: &str) -> bool {
+    start_of_url.is_empty() || start_of_url.ends_with("//")
+}
+
 /// Whether a call has the option on that hands its whole argument vector to a shell.
 fn joins_arguments(call: Node) -> bool {
     let mut options = call.positional().filter_map(|arg| arg.entry(|key| NAMES.shell_flags.iter().any(|it| it == key)));
@@ -245,7 +254,6 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The values that may name the host of a URL.
     fn openings(&mut self, mut pending: Vec<V>) -> Vec<V> {
-        let is_before_host = |text: &str| text.is_empty() || text.ends_with("//");
         let mut openings = Vec::new();
         for _ in 0..MAX_VALUES {
             let Some(value) = pending.pop() else { break };

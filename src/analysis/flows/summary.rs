@@ -11,7 +11,7 @@ use super::super::calls::passed_for;
 use super::super::messages::{is_system_role, is_user_role, message};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
-use super::sinks::sink_of;
+use super::sinks::{has_fixed_host, sink_of};
 use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, FunctionKind, Id, ParameterKind};
@@ -123,7 +123,8 @@ impl<'a> Project<'a> {
         let is_given = node.values().any(is_marked);
         is_hit |= entries.iter().any(|entry| match goal {
             Goal::DangerousCall => {
-                sink_of(entry.role).is_some() && node.select_all(&entry.pattern.args).into_iter().any(is_marked)
+                let is_exposed = |arg: Node| is_marked(arg) && !(entry.role == Role::Url && has_fixed_host(arg));
+                sink_of(entry.role).is_some() && node.select_all(&entry.pattern.args).into_iter().any(is_exposed)
             }
             Goal::Prompt => is_given && matches!(entry.role, Role::System | Role::User | Role::Output),
         });

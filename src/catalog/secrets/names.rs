@@ -35,8 +35,9 @@ impl Names {
         {
             words = rest;
         }
+        let is_unspaced = words.last().is_some_and(|last| !last.is_ascii());
         let ends_with = |name: &String| match words {
-            [.., last] if !name.is_ascii() => last.ends_with(name),
+            [.., last] if is_unspaced => last.ends_with(name),
             [.., last] if last == name => true,
             [.., first, last] => name.strip_suffix(last).and_then(|rest| rest.strip_suffix(' ')) == Some(first),
             _ => false,
