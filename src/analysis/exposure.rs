@@ -43,8 +43,11 @@ impl<'a> Project<'a> {
                 continue;
             };
             seen.insert(file);
+            let may_start_page = || self.workspace.models.may_have(Role::Browser, self.workspace.file(file).setting());
             let side = browser::side_of(code.module).or_else(|| {
-                let mut calls = code.siblings().flat_map(|code| self.calls_with_role(code, Role::Browser));
+                let mut calls = may_start_page()
+                    .then(|| code.siblings())?
+                    .flat_map(|code| self.calls_with_role(code, Role::Browser));
                 calls.next().map(|(call, _)| Side::Browser(call.location().span))
             });
             match side {
@@ -89,11 +92,13 @@ impl<'a> Project<'a> {
     }
 
     fn imports_at_run_time(&self, code: Code<'a>, file: FileId) -> bool {
-        code.siblings().flat_map(Code::nodes).any(|node| match node.expr() {
-            Expr::Import(module) => {
-                !code.unit.type_imports.contains(module) && self.imported(code.file, module).contains(&file)
+        browser::importing_parts(code.module).flat_map(|part| code.sibling(part).nodes()).any(|node| {
+            match node.expr() {
+                Expr::Import(module) => {
+                    !code.unit.type_imports.contains(module) && self.imported(code.file, module).contains(&file)
+                }
+                _ => false,
             }
-            _ => false,
         })
     }
 

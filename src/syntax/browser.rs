@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tags::Tag;
-use super::{Module, data};
+use super::{Module, Part, data};
 use crate::ir::{Data, DataValue, Expr, Id, Unit};
 use crate::source::words::{Word, Words};
 use crate::source::{Location, Source, Span, paths};
@@ -27,15 +27,21 @@ pub fn side_of(module: &Module) -> Option<Side> {
     if let Some(&directive) = directive("use client") {
         return Some(Side::Browser(unit.span(directive)));
     }
-    let imports_server = module.parts().flat_map(|part| &module.unit(part).nodes).any(|node| match &node.expr {
-        Expr::Import(name) => {
-            (SERVER_MODULES.contains(&&**name) || name.starts_with("node:")) && !unit.type_imports.contains(name)
-        }
-        _ => false,
-    });
+    let imports_server =
+        importing_parts(module).flat_map(|part| &module.unit(part).nodes).any(|node| match &node.expr {
+            Expr::Import(name) => {
+                (SERVER_MODULES.contains(&&**name) || name.starts_with("node:")) && !unit.type_imports.contains(name)
+            }
+            _ => false,
+        });
     let stem = paths::stem_of(path);
     (directive("use server").is_some() || imports_server || stem.ends_with(".server") || stem == "+server")
         .then_some(Side::Server)
+}
+
+/// The parts of a file that may import a module.
+pub fn importing_parts(module: &Module) -> impl Iterator<Item = Part> {
+    ["import", "require"].into_iter().flat_map(|keyword| module.parts_with(keyword))
 }
 
 /// Whether a node is in a stretch of a browser's file that stays on the server.

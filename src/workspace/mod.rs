@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::models::Models;
@@ -112,7 +113,7 @@ impl Workspace {
         // What is left is not scanned, but a schema may still lie there.
         request.buffers = buffers.into_iter().collect();
         files.shrink_to_fit();
-        files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        files.par_sort_unstable_by(|left, right| left.path.cmp(&right.path));
         let mut workspace = Workspace {
             request,
             models,

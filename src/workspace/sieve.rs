@@ -122,7 +122,10 @@ fn may_be_label_or_data(text: &str, prose: &Prose, at: usize) -> bool {
 /// Whether what stands before a name may be what the entry's pattern has there.
 fn has_receiver(entry: &Entry, reader: &receivers::Reader, name: Range<usize>, words: &Words) -> bool {
     let (Some((wanted, is_next)), text) = (entry.receivers(), reader.text) else { return true };
-    let is_wanted = |name: &str| wanted.iter().any(|glob| glob.matches(&Step::new(name)));
+    let is_wanted = |name: &str| {
+        let step = Step::new(name);
+        wanted.iter().any(|glob| glob.matches(&step))
+    };
     let is_whole_path = |first: &str| entry.pattern.matches(&[first, &text[name.clone()]].map(Step::new));
     match reader.receiver_before(name.start) {
         Receiver::Module(module) if words.has(Word::of(module), Uses::IMPORTED) => is_whole_path(module),

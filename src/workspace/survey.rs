@@ -9,6 +9,9 @@ use super::{FileId, FileSet, Skipped, Workspace, index, packages, skips};
 use crate::source::words::Word;
 use crate::syntax::{Kind, Part, imports};
 
+/// With more, one thread is left working alone at the end.
+const FILES_PER_TASK: usize = 32;
+
 impl Workspace {
     /// Reads each file, to index its words and to sieve it. If only files of code are named, other
     /// code waits until its imports show that it bears on them.
@@ -18,7 +21,7 @@ impl Workspace {
             .map(|named| named.into_iter().filter_map(|id| Some(self.file(id).kind.language()?.family())).collect());
         let Workspace { request, models, files, targets, .. } = self;
         request.progress.total.fetch_add(files.len(), Ordering::Relaxed);
-        files.par_iter_mut().for_each(|file| {
+        files.par_iter_mut().with_max_len(FILES_PER_TASK).for_each(|file| {
             let is_named = targets.contains(&file.path);
             match file.kind.language().zip(families.as_ref().filter(|_| !is_named)) {
                 Some((language, families)) if families.contains(language.family()) => file.survey(None, false),

@@ -279,6 +279,13 @@ impl Models {
         self.anchor_buckets[word.buckets(ANCHOR_BUCKETS)[0]] && self.anchors.contains_key(&word)
     }
 
+    /// Whether a file may have a call with the role.
+    pub fn may_have(&self, role: Role, setting: Setting) -> bool {
+        let is_named = |name: &Glob| !name.is_exact() || setting.words.contains(&name.word);
+        let mut entries = self.entries.iter().filter(|entry| entry.role == role);
+        entries.any(|entry| entry.last_names().any(is_named) && self.may_match_in(entry, setting, |_| true))
+    }
+
     /// Whether a file has all that an entry needs. `has_piece` looks for part of a name.
     pub fn may_match_in(&self, entry: &Entry, setting: Setting, mut has_piece: impl FnMut(&str) -> bool) -> bool {
         let uses = if matches!(entry.role, Role::ToolMethod) { Uses::BASE_CLASS } else { Uses::ANY };
