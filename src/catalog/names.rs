@@ -72,6 +72,7 @@ pub struct Names {
     pub fixed_types: NameSet,
     pub constraints: NameSet,
     pub context_parameters: NameSet,
+    pub operator_words: NameSet,
     pub markup_keys: NameSet,
     pub other_roles: NameSet,
     pub prefix_tests: NameSet,

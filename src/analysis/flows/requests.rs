@@ -135,6 +135,24 @@ fn fills_other_message(value: Node) -> bool {
     })
 }
 
+fn comes_from_operator(source: Node) -> bool {
+    let handler = source.enclosing().and_then(Node::as_function);
+    let guards = handler.into_iter().flat_map(|handler| {
+        let defaults = handler.parameters.iter().filter_map(|parameter| parameter.default);
+        handler.annotations.iter().copied().chain(defaults.filter(|&id| source.at(id).callee().is_some()))
+    });
+    let class = source.class();
+    let of_class = class.iter().flat_map(|class| class.definition.annotations.iter().map(|&id| class.code.node(id)));
+    let is_for_operator = |guard: Node| {
+        let names = guard.values().chain([guard.callee().unwrap_or(guard)]);
+        // A sentence, such as a route's summary, is no guard.
+        let mut names = names.filter_map(|it| it.text().or(it.callee().unwrap_or(it).expr().name()));
+        names.any(|name| !name.contains(' ') && NAMES.operator_words.in_name(name))
+    };
+    NAMES.operator_words.in_name(source.code.path())
+        || guards.map(|id| source.at(id)).chain(of_class).any(is_for_operator)
+}
+
 impl<'a> Evaluator<'_, 'a> {
     /// The flows of request data into a value that takes the system role or describes a tool.
     pub fn request_flows(&mut self, value: V, at: Node<'a>, sink: Sink) -> Vec<Flow> {
@@ -144,7 +162,7 @@ impl<'a> Evaluator<'_, 'a> {
         if matches!(at.behind_variables().expr(), Expr::Field { name, .. } if NAMES.content_keys.has(name)) {
             trails.retain(|trail| !trail.steps.iter().any(|&step| fills_other_message(step)));
         }
-        trails.retain(|trail| trail.line_count() <= MAX_LINES);
+        trails.retain(|trail| trail.line_count() <= MAX_LINES && !comes_from_operator(trail.steps[0]));
         trails.into_iter().map(|trail| trail.flow(sink, trail.handed_over.unwrap_or(at), at)).collect()
     }
 

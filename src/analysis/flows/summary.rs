@@ -120,6 +120,9 @@ impl<'a> Project<'a> {
         }
         let entries = self.entries(node);
         let has_role = |wanted: Role| entries.iter().any(|entry| entry.role == wanted);
+        if has_role(Role::Barrier) {
+            return (is_hit, false);
+        }
         let is_given = node.values().any(is_marked);
         is_hit |= entries.iter().any(|entry| match goal {
             Goal::DangerousCall => {
@@ -128,7 +131,7 @@ impl<'a> Project<'a> {
             }
             Goal::Prompt => is_given && matches!(entry.role, Role::System | Role::User | Role::Output),
         });
-        if has_role(Role::Barrier) || has_role(Role::Output) {
+        if has_role(Role::Output) {
             return (is_hit, false);
         }
         let on_value = node.callee().is_some_and(is_marked);

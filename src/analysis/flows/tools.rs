@@ -143,8 +143,7 @@ pub fn executors_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Tool> {
             .matches(executor, |role| role == Role::Executor)
             .iter()
             .all(|entry| entry.pattern.conditions.is_empty());
-        let is_own =
-            !Evaluator::new(project, Reach::Imports).classes_of(executor.callee().unwrap_or(executor)).is_empty();
+        let is_own = !Evaluator::new(project, Reach::Imports).callees(executor, ROOT).is_empty();
         if is_own || !(is_switch || is_exported || calls.iter().any(takes_tools)) {
             continue;
         }
