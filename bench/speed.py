@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import shlex
+import statistics
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -24,15 +25,25 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def seconds(command: Sequence[str], folder: Path, runs: int, highest_exit: int) -> float:
-    """The median time. A higher exit code means that no work was timed."""
+# A command, and the highest exit code with which it has done its work.
+Timed = tuple[Sequence[str], int]
+
+
+def seconds(command: Sequence[str], highest_exit: int, folder: Path) -> float:
+    """The time of one run."""
     with tempfile.NamedTemporaryFile() as export:
-        options = ("--shell=none", "--ignore-failure", "--output=pipe", "--warmup=1", f"--runs={runs}")
+        options = ("--shell=none", "--ignore-failure", "--output=pipe", "--runs=1")
         run("hyperfine", *options, "--export-json", export.name, shlex.join(command), cwd=folder)
         result = json.loads(Path(export.name).read_text())["results"][0]
     if not set(result["exit_codes"]) <= set(range(highest_exit + 1)):
         raise Unavailable(f"{shlex.join(command)} exited with {result['exit_codes']} in {folder}")
     return float(result["median"])
+
+
+def medians(commands: Sequence[Timed], folder: Path, runs: int) -> list[float]:
+    """The commands take turns, so that a slow spell of the machine falls on all of them. The first round warms up."""
+    rounds = [[seconds(*command, folder) for command in commands] for _ in range(runs + 1)]
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
 
 def peak_megabytes(command: Sequence[str], folder: Path) -> float:
@@ -42,21 +53,21 @@ def peak_megabytes(command: Sequence[str], folder: Path) -> float:
 
 def measure(job: Job, binary: str, peers: tuple[str, str] | None, runs: int) -> float:
     """Prints the job's row, and returns promptsieve's time."""
-
-    def total(*command: str, highest_exit: int = 1) -> float:
-        return sum(seconds(command, folder, runs, highest_exit) for folder in job.folders)
-
-    ours = total(binary, *job.args)
-    memory = max(peak_megabytes((binary, *job.args), folder) for folder in job.folders)
-    cells = [job.name, milliseconds(ours), f"{memory:.0f} MB", "", "", "", ""]
+    commands: list[Timed] = [((binary, *job.args), 1)]
     if peers:
         aiproof, ripgrep = peers
-        floor = total(ripgrep, "-c", "-i", "system.?prompt", ".")
-        cells[5:] = [milliseconds(floor), f"{ours / floor:.1f}"]
+        commands.append(((ripgrep, "-c", "-i", "system.?prompt", "."), 1))
         if job.peer_args:
             # It exits with 2 when it finds an error.
-            theirs = total(aiproof, *job.peer_args, highest_exit=2)
-            cells[3:5] = [milliseconds(theirs), f"{theirs / ours:.1f}"]
+            commands.append(((aiproof, *job.peer_args), 2))
+    by_folder = [medians(commands, folder, runs) for folder in job.folders]
+    ours, *others = (float(sum(times)) for times in zip(*by_folder, strict=True))
+    memory = max(peak_megabytes((binary, *job.args), folder) for folder in job.folders)
+    cells = [job.name, milliseconds(ours), f"{memory:.0f} MB", "", "", "", ""]
+    if others:
+        cells[5:] = [milliseconds(others[0]), f"{ours / others[0]:.1f}"]
+    if len(others) > 1:
+        cells[3:5] = [milliseconds(others[1]), f"{others[1] / ours:.1f}"]
     row(cells)
     return ours
 
