@@ -344,8 +344,11 @@ impl<'a> Evaluator<'_, 'a> {
         self.memo.heights.extend(functions.map(|function| (function.key(), MAX_WRAPPERS - Need::Field as usize)));
     }
 
-    pub(super) fn passes_over(&self, name: &str) -> bool {
-        !self.follows_conversations && NAMES.conversation_names.has(name)
+    /// Whether a parameter or field of this name is left unknown.
+    pub(super) fn passes_over(&mut self, name: &str) -> bool {
+        let passes_over = !self.follows_conversations && NAMES.conversation_names.has(name);
+        self.has_passed_over |= passes_over;
+        passes_over
     }
 
     /// What the callers pass for a parameter, as one case for each.

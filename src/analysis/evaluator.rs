@@ -61,6 +61,8 @@ pub struct Evaluator<'p, 'a> {
     pub follows_every_call: bool,
     /// Otherwise, a conversation that a function is given is unknown.
     pub follows_conversations: bool,
+    /// A conversation has been left so.
+    pub has_passed_over: bool,
     /// Calls that are known to return outside data.
     pub returning: FxHashSet<NodeKey>,
     pub(super) memo: Memo<'a>,
@@ -117,6 +119,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             max_steps: MAX_STEPS,
             follows_every_call: reach == Reach::Callers,
             follows_conversations: true,
+            has_passed_over: false,
             returning: FxHashSet::default(),
             memo: Memo::default(),
         }

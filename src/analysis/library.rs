@@ -4,7 +4,8 @@ use super::evaluator::{Evaluator, ROOT};
 use super::node::Node;
 use super::value::{Edit, FrameId, NOTHING, V, Value};
 use crate::catalog::models::{Arg, Entry, Role};
-use crate::ir::{Expr, ParameterKind, Placeholders};
+use crate::catalog::names::NAMES;
+use crate::ir::{Expr, ParameterKind, Placeholders, Test};
 use crate::syntax::Language;
 
 impl<'a> Evaluator<'_, 'a> {
@@ -61,6 +62,10 @@ impl<'a> Evaluator<'_, 'a> {
             // A name such as `getText` or `getString` reads what it is called on, if that is data.
             Role::Same if !entry.is_builtin_operation() && self.is_called_on_data(node, frame) => return None,
             Role::Same if node.values().next().is_none() && first().is_none() => return Some(NOTHING),
+            Role::Same if keeps_only_members(node) => {
+                let items = self.eval(first()?, frame);
+                return Some(self.guess(items));
+            }
             Role::Same => return Some(self.eval(first()?, frame)),
             Role::Either => {
                 let options =
@@ -187,4 +192,15 @@ impl<'a> Evaluator<'_, 'a> {
         let value = self.eval(node, ROOT);
         self.fixed_text(value)
     }
+}
+
+/// Whether a call filters a list by an allow-list, so that no outside text gets through.
+fn keeps_only_members(call: Node) -> bool {
+    let tests_membership = |test: Node| match (test.expr(), test.as_function()) {
+        (Expr::Field { name, .. }, _) => NAMES.membership_methods.has(name),
+        (_, Some(function)) => matches!(*test.at(function.result).expr(), Expr::Test(Test::In { item, .. })
+            if function.parameters.first().is_some_and(|own| own.id == test.at(item).behind_variables().id)),
+        _ => false,
+    };
+    NAMES.filtering_calls.has(call.callee_name()) && call.positional().next().is_some_and(tests_membership)
 }

@@ -44,8 +44,10 @@ impl<'a> Evaluator<'_, 'a> {
     fn field_of(&mut self, base: V, name: &str, at: Node<'a>) -> V {
         match self[base] {
             Value::Module { .. } => self.module_member(base, name, at),
-            Value::Parameter(_) if self.passes_over(name) => self.hole(at, Vec::new()),
             Value::Parameter(parameter) => {
+                if self.passes_over(name) {
+                    return self.hole(at, Vec::new());
+                }
                 let arguments = self.arguments_of(parameter, Need::Field);
                 let passed = self.field(arguments, name, at);
                 // The callers may be out of sight, but the declared type says where else to look.
@@ -247,6 +249,9 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     pub(super) fn index(&mut self, base: V, key: V, at: Node<'a>) -> V {
+        if is_position_in_loop(at) {
+            return self.hole(at, Vec::new());
+        }
         if let Expr::Index { key, .. } = *at.expr()
             && at.at(key).expr().name().is_some_and(|name| NAMES.selector_words.in_name(name))
         {
@@ -357,6 +362,12 @@ impl<'a> Evaluator<'_, 'a> {
             _ => None,
         }
     }
+}
+
+fn is_position_in_loop(node: Node) -> bool {
+    let Expr::Index { base, key } = *node.expr() else { return false };
+    matches!((node.at(base).expr(), node.at(key).expr()), (&Expr::Element(items), Expr::Number(0.0))
+        if NAMES.numbering_calls.has(node.at(items).callee_name()))
 }
 
 fn runs_graph(call: Node) -> bool {

@@ -196,7 +196,12 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     };
     // A doubtful site with no text but a conversation's only relays what has the system role already.
     let (candidates, value, mut evaluator) = match evaluate(site.evidence == Evidence::Role) {
-        (candidates, ..) if site.evidence == Evidence::Message && !candidates.is_empty() => evaluate(true),
+        (candidates, _, first)
+            if first.has_passed_over && site.evidence == Evidence::Message && !candidates.is_empty() =>
+        {
+            drop(first);
+            evaluate(true)
+        }
         first => first,
     };
     let is_sent = site.evidence == Evidence::Role || (site.evidence == Evidence::Message && !candidates.is_empty());

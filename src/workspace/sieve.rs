@@ -150,6 +150,7 @@ fn has_receiver(entry: &Entry, reader: &receivers::Reader, name: Range<usize>, w
 fn starts(outline: &Outline, text: &str, words: &Words, mut causes: Vec<(usize, Cause)>) -> Vec<Start> {
     let Outline { kind, ref deferred, .. } = *outline;
     let part_of = |(at, _): &(usize, Cause)| syntax::part_at(deferred, *at);
+    causes.retain(|cause| part_of(cause).checked_sub(1).is_none_or(|index| !deferred[index as usize].name.is_empty()));
     causes.sort_by_key(part_of);
     let start = |causes: &[(usize, Cause)]| {
         let part = part_of(&causes[0]);

@@ -32,6 +32,7 @@ pub(super) use python::{HANDING_CALLS, prose as python_prose, writes as python_w
 /// A function that is left out of its file's unit, to be lowered only if it is needed.
 #[derive(Debug)]
 pub struct Deferred {
+    /// Empty for the declaration of a type, which holds no value.
     pub name: Name,
     pub class: Option<Name>,
     pub is_constructor: bool,

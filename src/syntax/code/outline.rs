@@ -110,6 +110,7 @@ fn in_javascript(outline: &str, is_member: bool) -> Option<Found<'_>> {
         return Some(Found::Class(name_at(rest).filter(|(name, _)| !matches!(*name, "extends" | "implements"))?.0));
     }
     match after_words(outline, &["export", "async"]).split_once(' ')? {
+        ("interface" | "type", rest) if name_at(rest).is_some() => Some(Found::Function("")),
         ("function", rest) => Some(Found::Function(name_at(rest)?.0)),
         ("const", rest) => Some(Found::Function(name_at(rest).filter(|(_, rest)| is_given_arrow(rest))?.0)),
         _ => None,

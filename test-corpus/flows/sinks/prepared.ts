@@ -21,3 +21,12 @@ export async function logCatch(db: Database, report: string) {
   // expect: output-to-sink
   return new Response(`<p>${species}</p>`);
 }
+
+export async function countRows(db: Database, question: string) {
+  const reply = await openai.chat.completions.create({ model: "m", messages: [{ role: "user", content: question }] });
+  const tables = reply.choices[0].message.content.split(",");
+  // expect: no output-to-sink
+  db.exec(`ANALYZE ${tables.filter((name) => KNOWN_TABLES.includes(name))[0]}`);
+  // expect: output-to-sink
+  db.exec(`ANALYZE ${tables.filter((name) => name.includes("catch"))[0]}`);
+}
