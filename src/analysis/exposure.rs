@@ -43,14 +43,8 @@ impl<'a> Project<'a> {
                 continue;
             };
             seen.insert(file);
-            let may_start_page = || self.workspace.models.may_have(Role::Browser, self.workspace.file(file).setting());
-            let side = browser::side_of(code.module).or_else(|| {
-                let mut calls = may_start_page()
-                    .then(|| code.siblings())?
-                    .flat_map(|code| self.calls_with_role(code, Role::Browser));
-                calls.next().map(|(call, _)| Side::Browser(call.location().span))
-            });
-            match side {
+            let by_call = || self.call_that_starts_page(code).map(|call| Side::Browser(call.location().span));
+            match browser::side_of(code.module).or_else(by_call) {
                 Some(Side::Server) => continue,
                 Some(Side::Browser(span)) => return Some(code.module.source.at(span)),
                 None => {}
@@ -64,6 +58,14 @@ impl<'a> Project<'a> {
             pending.extend(importers.into_iter().map(|importer| (importer, Some(file))));
         }
         None
+    }
+
+    fn call_that_starts_page(&self, top: Code<'a>) -> Option<Node<'a>> {
+        // The file's words spare most files from being parsed whole.
+        if !self.workspace.models.may_have(Role::Browser, self.workspace.file(top.file).setting()) {
+            return None;
+        }
+        top.siblings().flat_map(|code| self.calls_with_role(code, Role::Browser)).map(|(call, _)| call).next()
     }
 
     /// The files that pages and extension manifests load, each with where it is named.
