@@ -25,7 +25,7 @@ impl Insertion {
         let (path, start) = (&module.source.path, self.at.span.start as usize);
         let mut text = module.source.text.clone();
         text.insert_str(start, &self.text);
-        let edited = Module::lower(Outline::of(Kind::of(path)?, Source::new(path, text))).ok()?;
+        let edited = Module::lower(Outline::of(Kind::of(path)?, Source::new(path, text), true)).ok()?;
         let added = Span::from(start + indent_of(&self.text)..start + self.text.trim_end().len());
         let part = edited.parts().find(|&part| edited.spans_of(part).iter().any(|span| span.contains(added)))?;
         is_right(edited.unit(part), added).then_some(self)

@@ -84,9 +84,12 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of(kind: Kind, source: Arc<Source>) -> Outline {
-        let deferred =
-            if let Kind::Code(language) = kind { code::deferred_in(language, &source.text) } else { Vec::new() };
+    pub fn of(kind: Kind, source: Arc<Source>, include_tests: bool) -> Outline {
+        let deferred = if let Kind::Code(language) = kind {
+            code::deferred_in(language, &source.text, include_tests)
+        } else {
+            Vec::new()
+        };
         Outline { kind, source, deferred }
     }
 }

@@ -150,7 +150,7 @@ pub fn prose_in(language: Language, text: &str) -> Vec<Prose> {
         let is_comment = match line.as_bytes().trim_ascii_start() {
             [b'/', b'/', b'/' | b'!', ..] if language == Language::Rust => true,
             [b'/', b'/', ..] | [b'*', b' ', ..] if language != Language::Rust => {
-                !line.contains(['"', '`', '{']) && !line.contains("*/")
+                memchr::memchr3(b'"', b'`', b'{', line.as_bytes()).is_none() && !line.contains("*/")
             }
             [b'/', b'/', ..] => !line.contains('"'),
             _ => false,

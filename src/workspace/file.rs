@@ -31,6 +31,7 @@ pub struct File {
     pub(super) starts: Vec<Start>,
     /// One on each line.
     imports: Box<str>,
+    include_tests: bool,
     disk: PathBuf,
     buffer: Option<Vec<u8>>,
     /// From the survey until it is lowered.
@@ -39,7 +40,7 @@ pub struct File {
 }
 
 impl File {
-    pub(super) fn new(buffer: Option<Vec<u8>>, path: String, disk: PathBuf, kind: Kind) -> File {
+    pub(super) fn new(buffer: Option<Vec<u8>>, path: String, disk: PathBuf, kind: Kind, include_tests: bool) -> File {
         let (words, module) = (Words::default(), OnceLock::new());
         File {
             path,
@@ -53,6 +54,7 @@ impl File {
             is_sifted: false,
             starts: Vec::new(),
             imports: Box::default(),
+            include_tests,
             disk,
             buffer,
             outline: Mutex::default(),
@@ -61,7 +63,8 @@ impl File {
     }
 
     pub(super) fn replace(&mut self, buffer: Option<Vec<u8>>, models: &Models) {
-        *self = File::new(buffer, std::mem::take(&mut self.path), std::mem::take(&mut self.disk), self.kind);
+        let (path, disk) = (std::mem::take(&mut self.path), std::mem::take(&mut self.disk));
+        *self = File::new(buffer, path, disk, self.kind, self.include_tests);
         self.survey(Some(models), true);
     }
 
@@ -103,7 +106,8 @@ impl File {
         let imports = self.kind.language().map(|language| imports::written_in(language, text)).unwrap_or_default();
         self.imports = imports.join("\n").into();
         let Some(models) = models else { return };
-        let Sifted { words, starts, outline } = sieve::sift(models, self.kind, &source, text, &imports);
+        let Sifted { words, starts, outline } =
+            sieve::sift(models, self.kind, &source, text, &imports, self.include_tests);
         (self.words, self.starts) = (words, starts);
         self.outline = Mutex::new(outline.filter(|_| self.problem.is_none()));
         self.may_have_wildcard = self.kind.language().is_some_and(|language| language.may_have_wildcard(text));
@@ -136,7 +140,7 @@ impl File {
         let lower = || {
             let outline = match self.outline.lock().ok().and_then(|mut kept| kept.take()) {
                 Some(kept) => *kept,
-                None => Outline::of(self.kind, self.source()?),
+                None => Outline::of(self.kind, self.source()?, self.include_tests),
             };
             Module::lower(outline).map(Box::new).map_err(Problem::unparsable)
         };

@@ -104,7 +104,9 @@ impl Workspace {
         let mut installed = FxHashSet::default();
         for found in found? {
             match found {
-                Found::File { path, disk, kind } => files.push(File::new(buffers.remove(&path), path, disk, kind)),
+                Found::File { path, disk, kind } => {
+                    files.push(File::new(buffers.remove(&path), path, disk, kind, request.config.include_tests))
+                }
                 Found::Installed(folder) => _ = installed.insert(folder),
                 Found::Skipped(entry) => skipped.push(entry),
                 Found::Unreadable { path, cause } => unreadable_folders.push((path, Problem::unreadable(cause))),
@@ -171,7 +173,7 @@ impl Workspace {
         }
         let buffer = self.request.buffers.iter().find(|(buffered, _)| buffered == path).map(|(_, bytes)| bytes.clone());
         let disk = if buffer.is_some() { PathBuf::new() } else { self.regular_file(Path::new(path))? };
-        File::new(buffer, path.to_owned(), disk, Kind::Text).source().map_err(|problem| problem.cause)
+        File::new(buffer, path.to_owned(), disk, Kind::Text, false).source().map_err(|problem| problem.cause)
     }
 
     fn regular_file(&self, path: &Path) -> std::result::Result<PathBuf, String> {

@@ -53,7 +53,7 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<Problem>) {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     let cause = if malformed {
         format!("it is not valid {}, and may be in a legacy encoding such as GBK or Latin-1", encoding.name())
-    } else if text.bytes().take(1024).filter(|&byte| byte == 0).count() > 2 {
+    } else if memchr::memchr_iter(0, &text.as_bytes()[..text.len().min(1024)]).count() > 2 {
         "it holds NUL bytes, as binary files and UTF-16 with no byte order mark do".to_owned()
     } else {
         return (text, None);

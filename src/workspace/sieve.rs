@@ -46,7 +46,14 @@ enum Cause<'m> {
 
 /// The words of a file, and where an analysis may start in it. `text` is the file's code, which for
 /// a notebook or a page is not all of it.
-pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, imports: &[String]) -> Sifted {
+pub fn sift(
+    models: &Models,
+    kind: Kind,
+    source: &Arc<Source>,
+    text: &str,
+    imports: &[String],
+    include_tests: bool,
+) -> Sifted {
     let Some(language) = kind.language() else {
         let (words, starts) = sift_document(kind, source);
         return Sifted { words, starts, outline: None };
@@ -59,7 +66,7 @@ pub fn sift(models: &Models, kind: Kind, source: &Arc<Source>, text: &str, impor
         }
     });
     let causes = causes(models, &receivers::Reader::new(language, text, imports), &prose, &words, sightings);
-    let outline = (!causes.is_empty()).then(|| Outline::of(kind, Arc::clone(source)));
+    let outline = (!causes.is_empty()).then(|| Outline::of(kind, Arc::clone(source), include_tests));
     let starts = outline.as_ref().map(|outline| starts(outline, text, &words, causes)).unwrap_or_default();
     Sifted { words, outline: outline.filter(|_| !starts.is_empty()).map(Box::new), starts }
 }
@@ -104,7 +111,7 @@ fn causes<'m>(
         *fits.entry(std::ptr::from_ref(entry)).or_insert_with(|| models.may_match_in(entry, setting, has_piece))
     };
     let anchors = sightings.into_iter().filter(|(name, entry)| {
-        prose_at(name.start).is_none() && has_receiver(entry, reader, name.clone(), words) && fits_file(entry)
+        prose_at(name.start).is_none() && fits_file(entry) && has_receiver(entry, reader, name.clone(), words)
     });
     let mentions = NAMES.mentions_of_system(text, Quoted::Code).filter(|&(at, mention)| {
         prose_at(at).is_none_or(|prose| mention == Mention::Name && may_be_label_or_data(text, prose, at))
@@ -150,7 +157,7 @@ fn has_receiver(entry: &Entry, reader: &receivers::Reader, name: Range<usize>, w
 fn starts(outline: &Outline, text: &str, words: &Words, mut causes: Vec<(usize, Cause)>) -> Vec<Start> {
     let Outline { kind, ref deferred, .. } = *outline;
     let part_of = |(at, _): &(usize, Cause)| syntax::part_at(deferred, *at);
-    causes.retain(|cause| part_of(cause).checked_sub(1).is_none_or(|index| !deferred[index as usize].name.is_empty()));
+    causes.retain(|cause| part_of(cause).checked_sub(1).is_none_or(|index| !deferred[index as usize].is_inert()));
     causes.sort_by_key(part_of);
     let start = |causes: &[(usize, Cause)]| {
         let part = part_of(&causes[0]);

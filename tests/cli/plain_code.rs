@@ -20,6 +20,9 @@ const OPERANDS: &[&str] = &[
     "f'You serve {shop.name} and no one else.'",
     "f'{BRIEF}{{Sic}} \\N{BULLET} Greet {guest!r}, then {BRIEF}.'",
     "'Fill {this} in' f\"\\n{BRIEF}\\\\{BRIEF}\"",
+    "f'{keep(BRIEF, mode=1)} Serve {shops[0].name}.' 'Be kind.' f\"{keep('Be quick.')}\"",
+    "'You tune pianos. ' 'Charge ' f'{fee:.2f}' ' each' f'{BRIEF}'",
+    "f'You mend {await keep(BRIEF)}}} and {BRIEF + BRIEF}.'",
     "llm.invoke(question).content",
 ];
 

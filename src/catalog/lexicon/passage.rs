@@ -1,6 +1,6 @@
 //! A text in sentences, each with the languages to read it in.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 
 use super::data::Topic;
@@ -28,6 +28,9 @@ pub struct Passage<'a> {
     /// The language with the most.
     main: Option<usize>,
     project: &'a Phrasebook,
+    /// Kept, because the search for every other signal asks for them too.
+    stakes: OnceCell<Vec<Range<usize>>>,
+    conditions: OnceCell<Vec<Range<usize>>>,
 }
 
 struct Sentence {
@@ -52,7 +55,7 @@ impl<'a> Passage<'a> {
         };
         let sentences = sentences(text, &tokens).into_iter().map(read).collect();
         let main = (0..counts.len()).filter(|&index| counts[index] > 0).min_by_key(|&index| usize::MAX - counts[index]);
-        Passage { text, tokens, sentences, counts, main, project }
+        Passage { text, tokens, sentences, counts, main, project, stakes: OnceCell::new(), conditions: OnceCell::new() }
     }
 
     /// Its main language, unless much of it is in a language that has no lexicon.
@@ -85,6 +88,14 @@ impl<'a> Passage<'a> {
 
     /// The bytes that say it, in order and without overlaps.
     pub fn find(&self, topic: Topic) -> Vec<Range<usize>> {
+        match topic {
+            Topic::Stake => self.stakes.get_or_init(|| self.work_out(topic)).clone(),
+            Topic::Conditional => self.conditions.get_or_init(|| self.work_out(topic)).clone(),
+            _ => self.work_out(topic),
+        }
+    }
+
+    fn work_out(&self, topic: Topic) -> Vec<Range<usize>> {
         let mut found = self.search(topic, Side::Match, |_| true);
         found.extend(self.with_stake(topic, self.search(topic, Side::Weak, |_| true)));
         if !found.is_empty() {

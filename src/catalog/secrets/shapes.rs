@@ -128,18 +128,21 @@ pub fn url_passwords(text: &str, secrets: &mut Vec<Secret>) {
 /// Long runs that look random, such as half of a key or a key of an unknown provider.
 pub fn random_runs(text: &str) -> Vec<Range<usize>> {
     let mut runs = Vec::new();
-    let mut start = 0;
-    for run in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"+/_-".contains(byte)) {
-        let is_random = |part: &[u8]| part.len() >= RANDOM_RUN && looks_random(part);
-        if run.len() >= RANDOM_RUN {
-            let is_base64 = run.iter().any(u8::is_ascii_uppercase) && is_random(run);
-            let mut at = start;
-            for part in run.split(|byte| !is_base64 && !byte.is_ascii_alphanumeric()) {
-                runs.extend(is_random(part).then_some(at..at + part.len()));
-                at += part.len() + 1;
-            }
+    let in_run = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'_' | b'-');
+    let is_random = |part: &[u8]| part.len() >= RANDOM_RUN && looks_random(part);
+    let mut at = 0;
+    // Read from its end, a stretch that is no run shows it in a few bytes.
+    while let Some(shortest) = text.as_bytes().get(at..at + RANDOM_RUN) {
+        if let Some(gap) = shortest.iter().rposition(|&byte| !in_run(byte)) {
+            at += gap + 1;
+            continue;
         }
-        start += run.len() + 1;
+        let run = &text.as_bytes()[at..][..run_length(&text[at..], in_run)];
+        let is_base64 = run.iter().any(u8::is_ascii_uppercase) && is_random(run);
+        for part in run.split(|byte| !is_base64 && !byte.is_ascii_alphanumeric()) {
+            runs.extend(is_random(part).then_some(at..at + part.len()));
+            at += part.len() + 1;
+        }
     }
     runs
 }

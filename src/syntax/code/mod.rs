@@ -32,7 +32,6 @@ pub(super) use python::{HANDING_CALLS, prose as python_prose, writes as python_w
 /// A function that is left out of its file's unit, to be lowered only if it is needed.
 #[derive(Debug)]
 pub struct Deferred {
-    /// Empty for the declaration of a type, which holds no value.
     pub name: Name,
     pub class: Option<Name>,
     pub is_constructor: bool,
@@ -41,12 +40,19 @@ pub struct Deferred {
     stand_in: Option<Box<str>>,
 }
 
+impl Deferred {
+    /// Whether it is no function, and nothing that an analysis needs: a type, or tests that are left out.
+    pub fn is_inert(&self) -> bool {
+        self.name.is_empty()
+    }
+}
+
 /// The functions of a file that can be lowered on their own, in order.
-pub fn deferred_in(language: Language, text: &str) -> Vec<Deferred> {
+pub fn deferred_in(language: Language, text: &str, include_tests: bool) -> Vec<Deferred> {
     match language {
         Language::Python => python::functions(text),
         Language::Java | Language::CSharp => Vec::new(),
-        _ => outline::functions(language, text),
+        _ => outline::functions(language, text, include_tests),
     }
 }
 

@@ -13,22 +13,24 @@ use crate::source::words::is_word_byte;
 use crate::syntax::COMMENT_MARKER;
 
 const JAVASCRIPT_MODIFIERS: &[&str] = &["public", "private", "protected", "static", "override", "readonly", "async"];
-/// Searches for classes, and for where a class makes its own objects, look only at the file's own unit.
-const SOUGHT_IN_TOP: [&str; 6] = ["class ", "impl ", "new this", "Self {", "Self{", "Self("];
+const RUST_TESTS: &str = "#[cfg(test)]";
 
 enum Found<'i> {
     Function(&'i str),
     /// With its class, for one that is written outside any.
     Method(&'i str, &'i str),
     Class(&'i str),
+    /// The declaration of a type, or tests that are left out.
+    Inert,
 }
 
-pub fn functions(language: Language, text: &str) -> Vec<Deferred> {
+pub fn functions(language: Language, text: &str, include_tests: bool) -> Vec<Deferred> {
     let mut deferred = Vec::new();
     // A suppression comment covers what follows it, which must be in the same unit.
     if memmem::find(text.as_bytes(), COMMENT_MARKER.as_bytes()).is_none() {
         collect(language, text, 0..text.len(), None, &mut deferred);
     }
+    deferred.retain(|part| !(include_tests && part.is_inert() && text[part.span.range()].starts_with(RUST_TESTS)));
     deferred.shrink_to_fit();
     deferred
 }
@@ -46,6 +48,7 @@ fn collect(language: Language, text: &str, within: Range<usize>, class: Option<&
         let found = match language {
             _ if is_part_of_last || !is_one_item(&item.outline) => None,
             Language::Go => in_go(text, item),
+            Language::Rust if text[range.clone()].starts_with(RUST_TESTS) => Some(Found::Inert),
             Language::Rust => in_rust(&item.outline),
             _ => in_javascript(&item.outline, class.is_some()),
         };
@@ -57,16 +60,26 @@ fn collect(language: Language, text: &str, within: Range<usize>, class: Option<&
                 }
                 continue;
             }
+            Found::Inert => ("", class, None),
             Found::Function(name) => (name, class, None),
             // The file's own unit must know that it adds to the class.
             Found::Method(owner, name) => {
                 (name, Some(owner), classes.insert(owner).then(|| format!("func ({owner}) _() {{}}").into()))
             }
         };
-        if !SOUGHT_IN_TOP.iter().any(|sign| text[body.clone()].contains(sign)) {
+        if name.is_empty() || !sought_in_top(language).iter().any(|sign| text[body.clone()].contains(sign)) {
             let (name, class) = (name.into(), class.map(Into::into));
             deferred.push(Deferred { name, class, is_constructor: false, span: range.into(), stand_in });
         }
+    }
+}
+
+/// Searches for classes, and for where a class makes its own objects, look only at the file's own unit.
+fn sought_in_top(language: Language) -> &'static [&'static str] {
+    match language {
+        Language::Go => &[],
+        Language::Rust => &["impl ", "Self {", "Self{", "Self("],
+        _ => &["class ", "new this"],
     }
 }
 
@@ -110,7 +123,7 @@ fn in_javascript(outline: &str, is_member: bool) -> Option<Found<'_>> {
         return Some(Found::Class(name_at(rest).filter(|(name, _)| !matches!(*name, "extends" | "implements"))?.0));
     }
     match after_words(outline, &["export", "async"]).split_once(' ')? {
-        ("interface" | "type", rest) if name_at(rest).is_some() => Some(Found::Function("")),
+        ("interface" | "type", rest) if name_at(rest).is_some() => Some(Found::Inert),
         ("function", rest) => Some(Found::Function(name_at(rest)?.0)),
         ("const", rest) => Some(Found::Function(name_at(rest).filter(|(_, rest)| is_given_arrow(rest))?.0)),
         _ => None,

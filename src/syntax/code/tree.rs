@@ -47,7 +47,7 @@ impl Tree {
         let (mut cursor, has_errors) = (parsed.walk(), parsed.root_node().has_error());
         let mut entries = Vec::with_capacity(parsed.root_node().descendant_count());
         loop {
-            let entry = Entry::at(&cursor, has_errors);
+            let entry = Entry::at(&cursor, grammar, has_errors);
             let has_children = entry.size > 1;
             entries.push(entry);
             if has_children && cursor.goto_first_child() {
@@ -67,13 +67,18 @@ impl Tree {
 }
 
 impl Entry {
-    fn at(cursor: &TreeCursor, may_have_error: bool) -> Entry {
+    fn at(cursor: &TreeCursor, grammar: &Grammar, may_have_error: bool) -> Entry {
         let node = cursor.node();
+        let kind = node.kind_id();
+        // A field takes long to look up, and no lowering asks for one of these by its field.
+        let name = grammar.kinds.get(kind as usize).map(|name| name.as_bytes());
+        let is_punctuation =
+            matches!(name, Some([b'(' | b')' | b'{' | b'}' | b',' | b';' | b':' | b'.' | b'"' | b'\'']));
         Entry {
             bytes: node.start_byte() as u32..node.end_byte() as u32,
             size: node.descendant_count() as u32,
-            kind: node.kind_id(),
-            field: cursor.field_id().map_or(0, u16::from),
+            kind,
+            field: if is_punctuation { 0 } else { cursor.field_id().map_or(0, u16::from) },
             is_named: node.is_named(),
             is_extra: node.is_extra() && !node.is_error(),
             has_error: may_have_error && node.has_error(),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::super::abridge::{end_of_dotted_name, end_of_word};
 use super::lexical::{end_of_string, past_open_placeholder};
+use super::plain::placeholders;
 use crate::source::Span;
 use crate::source::words::is_word_byte;
 
@@ -15,7 +16,7 @@ pub enum Kind {
     /// With the names that dots join to it.
     Name,
     Number,
-    /// A string with no placeholders and no other string beside it.
+    /// A string whose placeholders are plain code, as are those of the strings beside it.
     Text,
     /// Any other string.
     Piece,
@@ -40,8 +41,9 @@ pub fn span_of(tokens: &[Token]) -> Span {
 }
 
 /// For a text that starts at `offset`. `None` if a bracket or a string is left open, or if only a
-/// parser can tell where a string ends.
-pub fn tokens(text: &str, offset: u32, keeps_comments: bool) -> Option<Vec<Token>> {
+/// parser can tell where a string ends. Code that is parsed whole keeps its comments, and only a
+/// string that stands alone with no placeholder is a [`Kind::Text`] there.
+pub fn tokens(text: &str, offset: u32, is_for_whole: bool) -> Option<Vec<Token>> {
     let (bytes, mut tokens) = (text.as_bytes(), Vec::with_capacity(text.len() / 6 + 4));
     let span = |start: usize, end: usize| Span { start: offset + start as u32, end: offset + end as u32 };
     let (mut at, mut depth, mut is_first, mut last_string) = (0, 0usize, true, None::<usize>);
@@ -59,7 +61,7 @@ pub fn tokens(text: &str, offset: u32, keeps_comments: bool) -> Option<Vec<Token
             }
             b'#' => {
                 let end = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length);
-                tokens.extend(keeps_comments.then_some(Token { kind: Kind::Comment, span: span(at, end), is_first }));
+                tokens.extend(is_for_whole.then_some(Token { kind: Kind::Comment, span: span(at, end), is_first }));
                 at = end;
                 continue;
             }
@@ -74,9 +76,16 @@ pub fn tokens(text: &str, offset: u32, keeps_comments: bool) -> Option<Vec<Token
             b')' | b']' | b'}' => depth = depth.checked_sub(1)?,
             _ => {}
         }
+        if kind == Kind::Piece && !is_for_whole && placeholders(&text[at..end], 0).is_some() {
+            kind = Kind::Text;
+        }
         let is_string = matches!(kind, Kind::Text | Kind::Piece);
-        if let Some(last) = last_string.filter(|_| is_string && !is_first) {
-            (tokens[last].kind, kind) = (Kind::Piece, Kind::Piece);
+        if let Some(last) = last_string.filter(|_| is_string && !is_first)
+            && (is_for_whole || kind != tokens[last].kind)
+        {
+            let row = tokens[..=last].iter_mut().rev().take_while(|token| token.kind == Kind::Text);
+            row.for_each(|token| token.kind = Kind::Piece);
+            kind = Kind::Piece;
         }
         last_string = is_string.then_some(tokens.len());
         tokens.push(Token { kind, span: span(at, end), is_first });

@@ -1,9 +1,9 @@
 //! Lowers the plain code that the parser was shown as a name.
 
 use super::super::super::tree::Node;
-use super::super::tokens::{Kind, Token, inside, span_of, tokens};
-use super::super::{assign_name, call_of, is_name, quoting};
-use super::{Item, Link, Reader};
+use super::super::tokens::{Kind, Token, span_of, tokens};
+use super::super::{assign_name, call_of, is_name};
+use super::{Item, Link, Reader, strings};
 use crate::ir::{Entry, Expr, Id};
 use crate::source::Span;
 use crate::source::words::is_word_byte;
@@ -57,8 +57,8 @@ pub fn operand(l: &mut Lower, tokens: &[Token]) -> Id {
         }
         Kind::Number => l.number(first),
         Kind::Text => {
-            let content = inside(l.code, l.range(first));
-            l.string(first, content.clone(), Vec::new(), quoting(&l.code[l.range(first).start..content.start]))
+            length = strings::row_at(tokens).len();
+            strings::lower(l, &tokens[..length])
         }
         _ => dotted_name(l, first),
     };

@@ -2,11 +2,13 @@
 //! assignments. It is most of a program, and the parser is shown each stretch of it as one name.
 
 mod lowering;
+mod strings;
 
 use super::super::abridge::MAX_LINKS;
 use super::tokens::{Kind, Token};
 
 pub use lowering::{argument, lower, operand, statement, tokens_of};
+pub use strings::placeholders;
 
 /// Deeper brackets are left to the parser, so that no stretch is looked through again and again.
 const MAX_DEPTH: usize = 6;
@@ -44,7 +46,8 @@ impl Reader {
     pub fn operand(self, tokens: &[Token]) -> Option<&[Token]> {
         let start = usize::from(tokens.first()?.kind == Kind::Await);
         let mut length = match tokens.get(start)?.kind {
-            Kind::Name | Kind::Text => start + 1,
+            Kind::Name => start + 1,
+            Kind::Text => start + strings::row_at(&tokens[start..]).len(),
             Kind::Number if start == 0 => return Some(&tokens[..1]),
             Kind::Sign(b'[' | b'{') if start == 0 => self.bracket(tokens)?.1,
             _ => return None,
