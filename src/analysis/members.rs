@@ -9,6 +9,7 @@ use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
 use super::options::Step;
 use super::project::Project;
+use super::sources::is_set_by_server;
 use super::value::{Edit, FrameId, NOTHING, Origin, V, Value};
 use super::variants::has_other_role;
 use crate::catalog::models::Role;
@@ -84,6 +85,7 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Source(call, Origin::ModelOutput) if runs_graph(call) && NAMES.id_words.in_name(name) => {
                 self.hole(at, Vec::new())
             }
+            Value::Source(source, Origin::Request) if is_set_by_server(source, name) => self.hole(at, Vec::new()),
             Value::Object { .. } | Value::Class(_) => {
                 self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, Vec::new()))
             }

@@ -5,6 +5,7 @@ use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
 use super::value::{FrameId, NOTHING, V, Value};
 use crate::ir::{Expr, Id};
+use crate::source::words::is_word_byte;
 use crate::syntax::{DEFAULT_EXPORT, Language};
 use crate::workspace::FileId;
 
@@ -127,6 +128,17 @@ impl<'a> Evaluator<'_, 'a> {
                 .into_iter()
                 .find_map(|option| if let Value::Class(class) = self[option] { Some(class) } else { None })
         })
+    }
+
+    /// A declared type, or the type with arguments that it is another name for.
+    pub(super) fn spelt_out(&mut self, written: &'a str, at: Node<'a>) -> &'a str {
+        let is_name = written.starts_with(char::is_uppercase) && written.bytes().all(is_word_byte);
+        let value = is_name.then(|| self.look_up(at, written, ROOT)).flatten();
+        let inner = |&value: &V| if let Value::Via(_, inner) = self[value] { Some(inner) } else { None };
+        let places = std::iter::successors(value, inner).filter_map(|value| self.place_of(value));
+        let mut texts =
+            places.filter_map(|node| node.code.module.source.text.get(node.code.unit.span(node.id).range()));
+        texts.find(|text| text.ends_with(']')).unwrap_or(written)
     }
 
     /// An object of the class, made anywhere.

@@ -68,7 +68,8 @@ impl<'a> Evaluator<'_, 'a> {
         } else {
             return None;
         };
-        if project.is_filled_by_framework(node) {
+        let declared = declared.map(|declared| self.spelt_out(declared, node));
+        if project.is_filled_by_framework(node) || declared.is_some_and(names_context) {
             return None;
         }
         let class = declared.and_then(|declared| self.class_of_type(declared, node));
@@ -112,7 +113,8 @@ impl<'a> Evaluator<'_, 'a> {
             Schema::Class(class) => {
                 let lineage = self.project.lineage(class);
                 lineage.iter().find_map(|class| Some((class.code, class.field(name)?))).is_some_and(|(code, field)| {
-                    let (declared, owner) = (field.declared_type.as_deref(), code.node(Id::NOTHING));
+                    let owner = code.node(Id::NOTHING);
+                    let declared = field.declared_type.as_deref().map(|declared| self.spelt_out(declared, owner));
                     inner = declared.and_then(|declared| self.class_of_type(declared, owner));
                     is_fixed(owner, declared, inner, field.annotations.iter().chain(&field.value))
                 })
@@ -124,6 +126,16 @@ impl<'a> Evaluator<'_, 'a> {
         let field = self.field(data, name, at);
         inner.map_or(field, |class| self.add(Value::Validated(field, Schema::Class(class))))
     }
+}
+
+fn names_context(written_type: &str) -> bool {
+    type_names(written_type).flat_map(|name| name.split('.')).any(|name| NAMES.context_parameters.has(name))
+}
+
+/// Whether a field is one that the server puts on a whole request.
+pub fn is_set_by_server(source: Node, field: &str) -> bool {
+    let declared = source.as_parameter().and_then(|parameter| parameter.declared_type.as_deref());
+    NAMES.server_fields.has(field) && declared.is_some_and(|it| NAMES.request_objects.has(it))
 }
 
 /// Whether a handler's route gives a parameter such a type, as `<int:level>` and `{level:int}` do.
@@ -166,8 +178,6 @@ impl<'a> Project<'a> {
     /// Whether a handler's parameter is a context or a dependency, rather than data.
     pub fn is_filled_by_framework(&self, node: Node<'a>) -> bool {
         let Some(parameter) = node.as_parameter() else { return true };
-        let declared =
-            type_names(parameter.declared_type.as_deref().unwrap_or_default()).flat_map(|name| name.split('.'));
         let details = parameter.annotations.iter().chain(&parameter.default).map(|&id| node.at(id).callee_name());
         // A callback that is written in place is given the data first, whatever it calls it.
         let is_callback = node.enclosing().and_then(Node::as_function).is_some_and(|it| it.passed_to.is_some());
@@ -175,6 +185,7 @@ impl<'a> Project<'a> {
         let is_known_by_name =
             parameter.declared_type.is_none() && parameter.kind == ParameterKind::Single && !comes_first;
         let name = is_known_by_name.then_some(&*parameter.name);
-        declared.chain(details).chain(name).any(|name| NAMES.context_parameters.has(name))
+        parameter.declared_type.as_deref().is_some_and(names_context)
+            || details.chain(name).any(|name| NAMES.context_parameters.has(name))
     }
 }

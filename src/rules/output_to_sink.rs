@@ -22,7 +22,7 @@ fn advice(sink: Sink) -> Option<&'static str> {
             "Pass a fixed argument vector with no shell, accept only commands from a set of constants, or have a person approve it."
         }
         Sink::Query => {
-            "Write the query in code and bind the model's values as parameters, or have a person approve it."
+            "Write the query in code and bind the model's values as parameters, or have a person approve it. A filter on the query's text is no barrier."
         }
         Sink::Url => "Fix the host in code, or check it against an allow-list before the request.",
         Sink::Path => "Resolve the path and check that it stays inside one folder, or choose it from an allow-list.",

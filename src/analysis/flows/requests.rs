@@ -191,7 +191,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// The calls and records that make the value of a name.
-    fn makers_of(&mut self, name: Node<'a>) -> Vec<Node<'a>> {
+    pub(super) fn makers_of(&mut self, name: Node<'a>) -> Vec<Node<'a>> {
         let value = self.eval(name, ROOT);
         let makers = self.options(value).into_iter().filter_map(|option| match self[option] {
             Value::Hole { at, .. } | Value::Record(at, _) => Some(at),

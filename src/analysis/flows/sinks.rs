@@ -1,6 +1,6 @@
 //! Whether model output reaches the part of a dangerous call that matters, with no barrier before it.
 
-use super::super::evaluator::Evaluator;
+use super::super::evaluator::{Evaluator, Reach};
 use super::super::node::Node;
 use super::super::project::Project;
 use super::super::value::{Edit, FrameId, Origin, V, Value};
@@ -150,6 +150,7 @@ fn inspects<'a>(project: &Project<'a>, node: Node<'a>, is_data: &dyn Fn(Id) -> b
         Expr::Call { .. } if NAMES.replacing_calls.has(node.callee_name()) => {
             node.values().any(|arg| arg.behind_variables().text().is_some_and(|pattern| pattern.starts_with("[^")))
         }
+        Expr::Call { .. } if NAMES.matching_calls.has(node.callee_name()) && has_closed_pattern(project, node) => true,
         // An escaping call makes its result safe and nothing else, and a sink is no test whatever its name.
         Expr::Call { .. } => {
             let entries = project.matches(node, |role| role == Role::Check || sink_of(role).is_some());
@@ -157,6 +158,17 @@ fn inspects<'a>(project: &Project<'a>, node: Node<'a>, is_data: &dyn Fn(Id) -> b
         }
         _ => false,
     }
+}
+
+/// Whether a call tests a text against a regex that describes all of it, and not just anything.
+fn has_closed_pattern<'a>(project: &Project<'a>, call: Node<'a>) -> bool {
+    let mut evaluator = Evaluator::new(project, Reach::Imports);
+    let compiled = call.receiver().map(|regex| evaluator.makers_of(regex)).unwrap_or_default();
+    let calls = compiled.into_iter().flat_map(Node::chain).chain([call]);
+    let operands = calls.flat_map(Node::positional).chain(call.receiver());
+    operands.filter_map(|operand| evaluator.fixed_text_of(operand)).any(|pattern| {
+        pattern.starts_with('^') && pattern.ends_with('$') && !NAMES.open_patterns.iter().any(|it| pattern.contains(it))
+    })
 }
 
 impl<'a> Evaluator<'_, 'a> {
