@@ -13,6 +13,15 @@ pub fn is_word_byte(byte: u8) -> bool {
     STEPS[byte as usize].0 != 0
 }
 
+/// For each byte, whether it is one of these.
+pub const fn byte_set(mut bytes: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    while let [byte, rest @ ..] = bytes {
+        (table[*byte as usize], bytes) = (true, rest);
+    }
+    table
+}
+
 /// What each byte multiplies a hash by and adds to it. An underscore leaves the hash alone, and a
 /// byte that ends a word clears it, so that text is hashed with no branch.
 static STEPS: [(u32, u32); 256] = {

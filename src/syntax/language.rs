@@ -59,13 +59,16 @@ impl Language {
 
     /// Whether the code may pass on names that it does not spell out, as `export *` does.
     pub fn may_have_wildcard(self, code: &str) -> bool {
-        let signs: &[&str] = match self {
-            Language::Python => &["import *", "import*"],
-            Language::JavaScript | Language::TypeScript | Language::Tsx => &["export *", "export*"],
-            Language::Rust => &["::*", " *}", " *,", "{*"],
-            Language::Go | Language::Java | Language::CSharp => &[],
-        };
-        signs.iter().any(|sign| memchr::memmem::find(code.as_bytes(), sign.as_bytes()).is_some())
+        let mut before_stars =
+            memchr::memchr_iter(b'*', code.as_bytes()).map(|at| code.as_bytes()[..at].trim_ascii_end());
+        match self {
+            Language::Python => before_stars.any(|before| before.ends_with(b"import")),
+            Language::JavaScript | Language::TypeScript | Language::Tsx => {
+                before_stars.any(|before| before.ends_with(b"export"))
+            }
+            Language::Rust => before_stars.any(|before| matches!(before, [.., b':' | b',' | b'{'])),
+            Language::Go | Language::Java | Language::CSharp => false,
+        }
     }
 
     /// The keyword that stands just before the name of every function that is defined.

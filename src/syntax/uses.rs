@@ -52,10 +52,10 @@ pub fn survey(
         *found.entry(word).or_default() |= uses;
         watch(word, uses, name);
     };
-    let (mut survey, bytes) = (Survey { text, remarks, watch }, text.as_bytes());
+    let mut survey = Survey { text, remarks, watch };
     match (kind.language(), kind) {
         (Some(language), _) => survey.code(language),
-        (_, Kind::Data(Format::Json)) => survey.note(0..text.len(), |name| in_json(&bytes[name.end..])),
+        (_, Kind::Data(Format::Json)) => survey.json(),
         _ => survey.note(0..text.len(), |_| Uses::DEFINED),
     }
     found.into()
@@ -102,6 +102,19 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
         }
         let (keywords, end) = language.base_clause();
         keywords.iter().for_each(|keyword| self.clauses(words::occurrences(text, keyword), Uses::BASE_CLASS, |_| end));
+    }
+
+    /// Only the last word of a key is of use, and only if its value is text or a list that may hold some.
+    fn json(&mut self) {
+        let bytes = self.text.as_bytes();
+        for colon in memchr::memchr_iter(b':', bytes) {
+            if let [b'"' | b'\'' | b'[' | b'/', ..] = bytes[colon + 1..].trim_ascii_start() {
+                let ([key @ .., b'"' | b'\''] | key) = bytes[..colon].trim_ascii_end();
+                let name =
+                    key.len() - key.iter().rev().take_while(|&&byte| words::is_word_byte(byte)).count()..key.len();
+                (self.watch)(Word::of(&self.text[name.clone()]), Uses::DEFINED, name);
+            }
+        }
     }
 
     /// Notes a use for the words from each of the `keywords` to the text that ends its clause.
@@ -184,11 +197,4 @@ fn called_after(before: &[u8]) -> Uses {
 pub(super) fn is_own_object(before_dot: &[u8]) -> bool {
     let rest = [&b"self"[..], b"cls", b"super()", b"Self:"].iter().find_map(|own| before_dot.strip_suffix(*own));
     rest.is_some_and(|rest| !rest.last().is_some_and(|&byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte)))
-}
-
-/// A key is of use only if its value is text, or a list that may hold some.
-fn in_json(after: &[u8]) -> Uses {
-    let after = if let [b'"' | b'\'', rest @ ..] = after { rest } else { after };
-    let value = after.trim_ascii_start().strip_prefix(b":").map(<[u8]>::trim_ascii_start);
-    if matches!(value, Some([b'"' | b'\'' | b'[' | b'/', ..])) { Uses::DEFINED } else { Uses::ANY }
 }

@@ -80,14 +80,16 @@ fn sift_document(kind: Kind, source: &Source) -> (Words, Vec<Start>) {
         || is_named_system_prompt(&source.path)
         || formats::Kind::of(source).is_some();
     // Translations are much of a project's data, and no search by name goes there.
-    let is_searched = !NAMES.is_in_docs(&source.path)
-        || is_admitted
-        || syntax::imports::is_manifest(&source.path)
-        || memmem::find(text.as_bytes(), SCHEMA_KEY.as_bytes()).is_some();
-    (
-        if is_searched { uses::words_in(text, kind) } else { Words::default() },
-        is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect(),
-    )
+    let is_searched = || {
+        !NAMES.is_in_docs(&source.path) || is_admitted || memmem::find(text.as_bytes(), SCHEMA_KEY.as_bytes()).is_some()
+    };
+    let words = match syntax::imports::is_manifest(&source.path) {
+        // A package is sought by its name, which is no key.
+        true => uses::words_in(text, Kind::Text),
+        false if is_searched() => uses::words_in(text, kind),
+        false => Words::default(),
+    };
+    (words, is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect())
 }
 
 fn causes<'m>(
@@ -181,15 +183,16 @@ fn starts(outline: &Outline, text: &str, words: &Words, mut causes: Vec<(usize, 
 
 /// The code in lower case and with no underscores, as the catalog's names are compared.
 fn folded_without(text: &str, prose: &[Prose]) -> Vec<u8> {
-    let (mut bytes, mut length, mut start) = (vec![0; text.len()], 0, 0);
+    let (mut bytes, mut start) = (Vec::with_capacity(text.len()), 0);
     for skipped in prose.iter().map(|prose| &prose.range).chain([&(text.len()..text.len())]) {
-        for byte in &text.as_bytes()[start..skipped.start] {
-            bytes[length] = byte.to_ascii_lowercase();
-            length += usize::from(*byte != b'_');
+        let (code, mut copied) = (&text.as_bytes()[start..skipped.start], 0);
+        for end in memchr::memchr_iter(b'_', code).chain([code.len()]) {
+            bytes.extend_from_slice(&code[copied..end]);
+            copied = end + 1;
         }
         start = skipped.end;
     }
-    bytes.truncate(length);
+    bytes.make_ascii_lowercase();
     bytes
 }
 

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::Language;
-use crate::source::words::is_word_byte;
+use crate::source::words::{self, is_word_byte};
+
+/// The bytes that bear on where a bracket or a string ends.
+static IS_SIGN: [bool; 256] = words::byte_set(b"()[]{}\\/`\"'");
 
 /// A declaration or statement, from the start of a line.
 pub struct Item {
@@ -73,6 +76,7 @@ fn end_of_piece(language: Language, text: &str, mut at: usize) -> Option<usize> 
         if closers.is_empty() {
             return Some(at);
         }
+        at += bytes.get(at..)?.iter().position(|&byte| IS_SIGN[byte as usize])?;
     }
 }
 

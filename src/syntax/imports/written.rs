@@ -25,11 +25,6 @@ pub fn folders_up(language: Language, module: &str) -> Option<usize> {
 }
 
 fn python(code: &str) -> Vec<String> {
-    let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
-    let first_name = |item: &'_ str| {
-        let item = item.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '(' | '\\'));
-        item[..item.find(|c| !is_name(c)).unwrap_or(item.len())].to_owned()
-    };
     let mut modules = Vec::new();
     let mut line_end = 0;
     for keyword in words::occurrences(code, "import") {
@@ -37,11 +32,11 @@ fn python(code: &str) -> Vec<String> {
             continue;
         }
         let rest = &code[keyword.end..];
-        let line = rest.split(['\n', ';']).next().unwrap_or_default();
+        let line = &rest[..memchr::memchr2(b'\n', b';', rest.as_bytes()).unwrap_or(rest.len())];
         line_end = keyword.end + line.len();
         let before = code[..keyword.start].trim_end_matches([' ', '\t']);
         let before = before.strip_suffix("\\\n").map_or(before, str::trim_end);
-        let ahead = before.trim_end_matches(is_name);
+        let ahead = before.trim_end_matches(is_in_name);
         if ahead.trim_end().ends_with("from") && ahead.len() < before.len() {
             let module = &before[ahead.len()..];
             modules.push(module.to_owned());
@@ -51,20 +46,32 @@ fn python(code: &str) -> Vec<String> {
                 let list =
                     if line.trim_start().starts_with('(') { rest.split(')').next().unwrap_or(line) } else { line };
                 line_end = line_end.max(keyword.end + list.len());
-                modules.extend(list.split(',').map(|item| format!("{module}{separator}{}", first_name(item))));
+                modules.extend(list.split(',').map(|item| [module, separator, first_name(item)].concat()));
             }
         } else if before.is_empty() || before.ends_with(['\n', ':', ';']) {
-            modules.extend(line.split(',').map(first_name));
+            modules.extend(line.split(',').map(|item| first_name(item).to_owned()));
         }
     }
     modules
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '.')
+}
+
+fn first_name(item: &str) -> &str {
+    let item = item.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '(' | '\\'));
+    &item[..item.find(|c| !is_in_name(c)).unwrap_or(item.len())]
 }
 
 fn javascript(code: &str) -> Vec<String> {
     let keywords = ["from", "import", "require"].into_iter().flat_map(|keyword| words::occurrences(code, keyword));
     let quoted = |keyword: std::ops::Range<usize>| {
         let rest = code[keyword.end..].trim_start_matches([' ', '\t', '\n', '(']).strip_prefix(['"', '\'', '`'])?;
-        rest.split(['"', '\'', '`', '\n']).next().map(str::to_owned)
+        Some(
+            rest[..rest.bytes().position(|byte| matches!(byte, b'"' | b'\'' | b'`' | b'\n')).unwrap_or(rest.len())]
+                .to_owned(),
+        )
     };
     keywords.filter_map(quoted).collect()
 }

@@ -3,20 +3,14 @@
 use std::ops::Range;
 
 use crate::source::indent_of;
+use crate::source::words::byte_set;
 use crate::syntax::receivers::Prose;
 
 /// A shorter string may be a label or a key.
 const MIN_DESCRIPTION_BYTES: usize = 100;
 
 /// The bytes that bear on where a statement ends.
-static IS_SIGN: [bool; 256] = {
-    let (mut table, signs, mut at) = ([false; 256], b"\n()[]{}\\#\"'", 0);
-    while at < signs.len() {
-        table[signs[at] as usize] = true;
-        at += 1;
-    }
-    table
-};
+static IS_SIGN: [bool; 256] = byte_set(b"\n()[]{}\\#\"'");
 
 /// Comments, and the strings that have a space in them, short of their placeholders.
 pub fn prose(text: &str) -> Vec<Prose> {
