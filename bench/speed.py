@@ -25,8 +25,8 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-# A command, and the highest exit code with which it has done its work.
-Timed = tuple[Sequence[str], int]
+# A command, the highest exit code with which it has done its work, and the folder to run it in.
+Timed = tuple[Sequence[str], int, Path]
 
 
 def seconds(command: Sequence[str], highest_exit: int, folder: Path) -> float:
@@ -40,9 +40,9 @@ def seconds(command: Sequence[str], highest_exit: int, folder: Path) -> float:
     return float(result["median"])
 
 
-def medians(commands: Sequence[Timed], folder: Path, runs: int) -> list[float]:
+def medians(commands: Sequence[Timed], runs: int) -> list[float]:
     """The commands take turns, so that a slow spell of the machine falls on all of them. The first round warms up."""
-    rounds = [[seconds(*command, folder) for command in commands] for _ in range(runs + 1)]
+    rounds = [[seconds(*command) for command in commands] for _ in range(runs + 1)]
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
 
@@ -51,16 +51,16 @@ def peak_megabytes(command: Sequence[str], folder: Path) -> float:
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def measure(job: Job, binary: str, peers: tuple[str, str] | None, runs: int) -> float:
-    """Prints the job's row, and returns promptsieve's time."""
-    commands: list[Timed] = [((binary, *job.args), 1)]
+def measure(job: Job, binary: str, peers: tuple[str, str] | None, runs: int) -> None:
+    """Prints the job's row."""
+    commands: list[tuple[Sequence[str], int]] = [((binary, *job.args), 1)]
     if peers:
         aiproof, ripgrep = peers
         commands.append(((ripgrep, "-c", "-i", "system.?prompt", "."), 1))
         if job.peer_args:
             # It exits with 2 when it finds an error.
             commands.append(((aiproof, *job.peer_args), 2))
-    by_folder = [medians(commands, folder, runs) for folder in job.folders]
+    by_folder = [medians([(*command, folder) for command in commands], runs) for folder in job.folders]
     ours, *others = (float(sum(times)) for times in zip(*by_folder, strict=True))
     memory = max(peak_megabytes((binary, *job.args), folder) for folder in job.folders)
     cells = [job.name, milliseconds(ours), f"{memory:.0f} MB", "", "", "", ""]
@@ -69,7 +69,15 @@ def measure(job: Job, binary: str, peers: tuple[str, str] | None, runs: int) -> 
     if len(others) > 1:
         cells[3:5] = [milliseconds(others[1]), f"{others[1] / ours:.1f}"]
     row(cells)
-    return ours
+
+
+def measure_growth(jobs: Sequence[Job], binary: str, runs: int) -> None:
+    """Prints the rows of a job and of one ten times its size."""
+    commands: list[Timed] = [((binary, *job.args), 1, job.folders[0]) for job in jobs]
+    times = medians(commands, runs)
+    for job, (command, _, folder), time in zip(jobs, commands, times, strict=True):
+        row([job.name, milliseconds(time), f"{peak_megabytes(command, folder):.0f} MB", *[""] * 4])
+    row(["growth at ten times the size", f"{times[1] / times[0]:.1f} times", *[""] * 5])
 
 
 def milliseconds(time: float) -> str:
@@ -102,9 +110,12 @@ def main() -> None:
     for case in args.cases or CASES:
         # Hard links cannot leave the cache's file system.
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-            times = [measure(job, binary, peers, args.runs) for job in CASES[case](Inputs(Path(scratch), args.clones))]
-        if case.startswith("scale-"):
-            row(["growth at ten times the size", f"{times[1] / times[0]:.1f} times", *[""] * 5])
+            jobs = list(CASES[case](Inputs(Path(scratch), args.clones)))
+            if case.startswith("scale-"):
+                measure_growth(jobs, binary, args.runs)
+            else:
+                for job in jobs:
+                    measure(job, binary, peers, args.runs)
 
 
 if __name__ == "__main__":

@@ -126,6 +126,7 @@ impl imports::Project for Workspace {
                 }
                 previous = path;
             }
+            by_name.values_mut().for_each(|bases| bases.sort_by_cached_key(|base| imports::folder_name(base)));
             by_name
         });
         by_name.get(&name.to_lowercase()).map_or(&[], Vec::as_slice)

@@ -2,9 +2,12 @@
 
 mod written;
 
+use std::cmp::Reverse;
+
 use super::Language;
 use crate::ir::{Expr, Id, Unit};
 use crate::source::paths::{self, folder_of, folders_above, join};
+use crate::source::words::Word;
 
 pub use written::{folders_up, written_in};
 
@@ -12,6 +15,7 @@ pub use written::{folders_up, written_in};
 pub trait Project {
     fn has_file(&self, path: &str) -> bool;
     /// Folders, and files without their extension, whose last name is `name` in any letter case.
+    /// They are in order of [`folder_name`].
     fn named(&self, name: &str) -> &[String];
     fn files_in(&self, folder: &str) -> Vec<String>;
     /// Whether the folder holds releases as an installer unpacks them.
@@ -62,6 +66,11 @@ pub fn package_of<'p>(project: &dyn Project, language: Language, path: &'p str) 
     folder.unwrap_or_default()
 }
 
+/// The name of the folder that a path lies right in.
+pub fn folder_name(path: &str) -> Word {
+    Word::of(paths::name_of(folder_of(path)))
+}
+
 /// The folders and extensionless files whose path ends in `tail`, nearest first.
 fn ending_with<'a>(project: &'a dyn Project, from: &str, tail: &str) -> Vec<&'a str> {
     // On macOS and Windows, an import works whatever its letter case.
@@ -69,8 +78,15 @@ fn ending_with<'a>(project: &'a dyn Project, from: &str, tail: &str) -> Vec<&'a 
         let split = base.len().checked_sub(tail.len()).and_then(|at| base.split_at_checked(at));
         split.is_some_and(|(head, end)| end.eq_ignore_ascii_case(tail) && (head.is_empty() || head.ends_with('/')))
     };
-    let mut bases: Vec<&str> = project.named(paths::name_of(tail)).iter().map(String::as_str).filter(ends).collect();
-    bases.sort_by_key(|base| (!base.ends_with(tail), std::cmp::Reverse(paths::nearness(base, from)), base.len()));
+    let mut named = project.named(paths::name_of(tail));
+    // A large project has thousands of files with a name such as `base`.
+    if tail.contains('/') {
+        let wanted = folder_name(tail);
+        named = &named[named.partition_point(|base| folder_name(base) < wanted)..];
+        named = &named[..named.partition_point(|base| folder_name(base) == wanted)];
+    }
+    let mut bases: Vec<&str> = named.iter().map(String::as_str).filter(ends).collect();
+    bases.sort_by_cached_key(|&base| (!base.ends_with(tail), Reverse(paths::nearness(base, from)), base.len(), base));
     bases
 }
 
@@ -158,7 +174,7 @@ fn aliased(project: &dyn Project, from: &str, module: &str) -> Vec<String> {
     const CONFIGS: &[&str] = &["tsconfig", "tsconfig.app", "tsconfig.base", "jsconfig"];
     let configs = CONFIGS.iter().flat_map(|name| project.named(name));
     let mut configs: Vec<&String> = configs.filter(|config| paths::is_within(from, folder_of(config))).collect();
-    configs.sort_by_key(|config| std::cmp::Reverse(folder_of(config).len()));
+    configs.sort_by_key(|config| Reverse(folder_of(config).len()));
     let mut bases = Vec::new();
     for path in configs {
         let (folder, Some(config)) = (folder_of(path), project.document(&format!("{path}.json"))) else { continue };
