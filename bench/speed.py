@@ -110,7 +110,7 @@ def main() -> None:
     for case in args.cases or CASES:
         # Hard links cannot leave the cache's file system.
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-            jobs = list(CASES[case](Inputs(Path(scratch), args.clones)))
+            jobs = CASES[case](Inputs(Path(scratch), args.clones))
             if case.startswith("scale-"):
                 measure_growth(jobs, binary, args.runs)
             else:

@@ -83,11 +83,13 @@ fn sift_document(kind: Kind, source: &Source) -> (Words, Vec<Start>) {
     let is_searched = || {
         !NAMES.is_in_docs(&source.path) || is_admitted || memmem::find(text.as_bytes(), SCHEMA_KEY.as_bytes()).is_some()
     };
-    let words = match syntax::imports::is_manifest(&source.path) {
+    let words = if syntax::imports::is_manifest(&source.path) {
         // A package is sought by its name, which is no key.
-        true => uses::words_in(text, Kind::Text),
-        false if is_searched() => uses::words_in(text, kind),
-        false => Words::default(),
+        uses::words_in(text, Kind::Text)
+    } else if is_searched() {
+        uses::words_in(text, kind)
+    } else {
+        Words::default()
     };
     (words, is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect())
 }

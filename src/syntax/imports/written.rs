@@ -68,10 +68,8 @@ fn javascript(code: &str) -> Vec<String> {
     let keywords = ["from", "import", "require"].into_iter().flat_map(|keyword| words::occurrences(code, keyword));
     let quoted = |keyword: std::ops::Range<usize>| {
         let rest = code[keyword.end..].trim_start_matches([' ', '\t', '\n', '(']).strip_prefix(['"', '\'', '`'])?;
-        Some(
-            rest[..rest.bytes().position(|byte| matches!(byte, b'"' | b'\'' | b'`' | b'\n')).unwrap_or(rest.len())]
-                .to_owned(),
-        )
+        let end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\'' | b'`' | b'\n')).unwrap_or(rest.len());
+        Some(rest[..end].to_owned())
     };
     keywords.filter_map(quoted).collect()
 }
