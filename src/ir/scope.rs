@@ -1,5 +1,7 @@
 //! Variables and control flow: what value each name has at the point being lowered.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::{Binding, Builder, Entry, Expr, Id, Name, Store, Test};
@@ -238,6 +240,24 @@ impl Builder {
         }
     }
 
+    /// Ends a block whose functions may use a name before it is declared, and returns what it declares.
+    /// `first` is the block's first node.
+    pub fn end_block_of_items(&mut self, first: Id) -> BTreeMap<Name, Id> {
+        let Scope { function, blocks, variables, .. } = &*self.scope();
+        let names = blocks.last().into_iter().flatten();
+        let items: BTreeMap<Name, Id> =
+            names.filter_map(|(name, _)| Some((name.clone(), variables.get(name)?.value))).collect();
+        let own_function = function.map(|index| index as usize);
+        // Only a read from inside a function points ahead, so that variables never form a cycle.
+        for node in self.unit.nodes[first.0 as usize..].iter_mut().filter(|node| node.function() != own_function) {
+            if let Expr::Variable { name, value: value @ None } = &mut node.expr {
+                *value = items.get(name).copied();
+            }
+        }
+        self.end_block();
+        items
+    }
+
     pub fn add_result(&mut self, value: Id) {
         if value != Id::NOTHING {
             self.scope().results.push(value);
@@ -279,7 +299,7 @@ impl Builder {
         }
         self.scope().exited = fork.exited || fork.arms.is_empty();
         let arm_count = fork.arms.len();
-        let mut changed: std::collections::BTreeMap<Name, Vec<Variable>> = std::collections::BTreeMap::new();
+        let mut changed: BTreeMap<Name, Vec<Variable>> = BTreeMap::new();
         for (name, variable) in fork.arms.into_iter().flatten() {
             changed.entry(name).or_default().push(variable);
         }

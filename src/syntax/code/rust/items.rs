@@ -16,16 +16,17 @@ pub fn sequence(l: &mut Lower, node: Node) -> Id {
         }
         let attributes = std::mem::take(&mut attributes);
         let is_test = |text: &str| text.ends_with("test]") || text.contains("cfg(test)") || text.contains("::test(");
-        if attributes.iter().any(|&attribute| is_test(l.source(attribute))) {
+        let is_test = attributes.iter().any(|&attribute| is_test(l.source(attribute)));
+        if is_test {
             let span = l.span(child);
             l.unit.tests.push(span);
         }
-        value = l.nested(child, |l| item(l, child, attributes));
+        value = l.nested(child, |l| item(l, child, attributes, is_test));
     }
     value
 }
 
-fn item(l: &mut Lower, node: Node, attributes: Vec<Node>) -> Id {
+fn item(l: &mut Lower, node: Node, attributes: Vec<Node>, is_test: bool) -> Id {
     let (name, span) = (l.source_of(node, "name"), l.span(node));
     match node.kind() {
         "function_item" | "function_signature_item" => {
@@ -35,7 +36,10 @@ fn item(l: &mut Lower, node: Node, attributes: Vec<Node>) -> Id {
         }
         "const_item" | "static_item" => {
             let value = l.with_members(false, |l| l.part(node, "value"));
-            l.define(name, value, node);
+            // A test's version of a constant does not replace the real one.
+            if !(is_test && l.is_bound(name)) {
+                l.define(name, value, node);
+            }
         }
         "field_declaration" => {
             let annotations: Vec<Id> =
@@ -44,16 +48,34 @@ fn item(l: &mut Lower, node: Node, attributes: Vec<Node>) -> Id {
             l.add_field(Field { name: name.into(), value, declared_type, annotations }, span);
         }
         "struct_item" | "enum_item" | "trait_item" | "impl_item" => class(l, node),
+        "mod_item" if node.field("body").is_some() => inline_module(l, node, is_test),
         "mod_item" => {
-            // The items of an inline module are taken to be the file's own.
-            let module = l.optional(node, "body").map_or(format!("self::{name}"), |_| "self".into());
-            let module = l.import(&module, None, span);
+            let module = l.import(&format!("self::{name}"), None, span);
             l.declare(name, module, span);
         }
         "use_declaration" => import(l, node.field("argument"), ""),
         _ => return l.lower(node),
     }
     Id::NOTHING
+}
+
+/// It is lowered as a class whose members are its items.
+fn inline_module(l: &mut Lower, node: Node, is_test: bool) {
+    let (name, span, first) = (l.source_of(node, "name"), l.span(node), Id(l.unit.nodes.len() as u32));
+    l.begin_block();
+    l.part(node, "body");
+    let items = l.end_block_of_items(first);
+    // `use module::*` may bring its items in, but never in place of the file's own.
+    for (name, &value) in items.iter().filter(|_| !is_test) {
+        if !l.is_bound(name) {
+            let span = l.unit.span(value);
+            l.declare(name, value, span);
+        }
+    }
+    let outer = l.begin_class(name);
+    l.class().fields.extend(items.into_iter().map(|(name, id)| Field { name, value: Some(id), ..Field::default() }));
+    let module = l.end_class(outer, span);
+    l.declare(name, module, span);
 }
 
 /// The default that serde or clap gives a field.
@@ -123,7 +145,8 @@ fn import(l: &mut Lower, tree: Option<Node>, prefix: &str) {
             let path = joined(if alias.is_some() { l.source_of(tree, "path") } else { l.source(tree) });
             let mut names = path.trim_end_matches("::self").split("::");
             let mut name = names.next().unwrap_or_default();
-            let mut value = l.import(name, None, span);
+            let is_inline = l.unit.classes.iter().any(|class| class.name == name);
+            let mut value = if is_inline { l.variable(name, span) } else { l.import(name, None, span) };
             for next in names {
                 (name, value) = (next, l.field(value, next, span));
             }
