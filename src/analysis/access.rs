@@ -1,7 +1,5 @@
 //! The names by which code reaches a value, matched against the catalog.
 
-use std::sync::Arc;
-
 use super::node::{Code, Node};
 use super::project::Project;
 use crate::catalog::models::{Arg, Entry, Role, Step};
@@ -10,6 +8,8 @@ use crate::source::words::Word;
 use crate::syntax::DEFAULT_EXPORT;
 
 const MAX_STEPS: usize = 24;
+
+type Names<'a> = smallvec::SmallVec<[&'a str; 12]>;
 
 /// The identifiers of a type as written, each with its qualifier.
 pub fn type_names(written: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -21,7 +21,7 @@ impl<'a> Project<'a> {
     /// The names that lead to a node, through imports and through what its variables were made
     /// from. For `llm = Chat(); llm.ask`, they are `Chat`, `llm`, `ask`.
     pub fn access_path(&self, node: Node<'a>) -> Vec<Step<'a>> {
-        let mut names: Vec<&'a str> = Vec::new();
+        let mut names = Names::new();
         let mut next = Some(node);
         for _ in 0..MAX_STEPS {
             let Some(node) = next else { break };
@@ -54,7 +54,7 @@ impl<'a> Project<'a> {
         names.into_iter().rev().map(Step::new).collect()
     }
 
-    fn variable_origin(&self, node: Node<'a>, value: Option<Id>, names: &mut Vec<&'a str>) -> Option<Node<'a>> {
+    fn variable_origin(&self, node: Node<'a>, value: Option<Id>, names: &mut Names<'a>) -> Option<Node<'a>> {
         let name = node.expr().name().unwrap_or_default();
         let top = node.code.top();
         let origin = value.map(|id| node.at(id)).or_else(|| top.unit.globals.get(name).map(|&id| top.node(id)));
@@ -74,7 +74,7 @@ impl<'a> Project<'a> {
     }
 
     /// What a field of the enclosing class is declared as, or first set to.
-    fn field_origin(&self, node: Node<'a>, name: &str, names: &mut Vec<&'a str>) -> Option<Node<'a>> {
+    fn field_origin(&self, node: Node<'a>, name: &str, names: &mut Names<'a>) -> Option<Node<'a>> {
         let class = node.class()?;
         if names.len() < 2 {
             names.extend(matches!(node.expr(), Expr::Field { .. }).then_some("self"));
@@ -94,15 +94,12 @@ impl<'a> Project<'a> {
     }
 
     /// The catalog's entries for a call, a record of some class, or a read of a field.
-    pub fn entries(&self, node: Node<'a>) -> Arc<Vec<&'a Entry>> {
-        self.entries.get_shared(node.key(), || {
-            let entries = self.work_out_entries(node, |_| true);
-            if entries.is_empty() { Arc::clone(&self.no_entries) } else { Arc::new(entries) }
-        })
+    pub fn entries(&self, node: Node<'a>) -> Vec<&'a Entry> {
+        self.about(node.code.file).entries.get((node.code.part, node.id), || self.work_out_entries(node, |_| true))
     }
 
     pub fn matches(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
-        self.entries(node).iter().copied().filter(|entry| wanted(entry.role)).collect()
+        self.entries(node).into_iter().filter(|entry| wanted(entry.role)).collect()
     }
 
     fn work_out_entries(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
@@ -143,7 +140,7 @@ impl<'a> Project<'a> {
 
     /// The calls in a unit that have a role which starts an analysis, or which shows where code runs.
     pub fn calls_with_role(&self, code: Code<'a>, role: Role) -> Vec<(Node<'a>, &'a Entry)> {
-        let notable = self.notable_calls.get((code.file, code.part), || {
+        let notable = self.about(code.file).notable_calls.get(code.part, || {
             let is_notable = |role: Role| role.starts_analysis() || matches!(role, Role::Safeguard | Role::Browser);
             let is_known = |name: &str| self.workspace.models.knows_as(name, is_notable);
             let may_match = |node: &Node<'a>| match node.callee().map(Node::expr) {
@@ -157,7 +154,7 @@ impl<'a> Project<'a> {
             let calls = code.nodes().filter(may_match).filter(|&node| !self.is_left_out(node));
             calls
                 .flat_map(|node| self.work_out_entries(node, is_notable).into_iter().map(move |entry| (node, entry)))
-                .collect()
+                .collect::<Vec<_>>()
         });
         notable.iter().copied().filter(|(_, entry)| entry.role == role).collect()
     }
@@ -185,7 +182,7 @@ impl<'a> Project<'a> {
     }
 }
 
-fn push_type<'a>(written: Option<&'a str>, names: &mut Vec<&'a str>) {
+fn push_type<'a>(written: Option<&'a str>, names: &mut Names<'a>) {
     names.extend(type_names(written.unwrap_or_default()).rev().flat_map(|name| name.rsplit('.')));
 }
 

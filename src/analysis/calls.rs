@@ -9,7 +9,6 @@ use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Function, Id, ParameterKind};
 use crate::source::words::{Uses, Word};
 use crate::syntax::{DEFAULT_EXPORT, Language};
-use crate::workspace::File;
 
 /// How deeply calls are followed down from where an evaluation starts.
 pub const MAX_CALL_DEPTH: usize = 8;
@@ -142,9 +141,13 @@ impl<'a> Evaluator<'_, 'a> {
     /// Whether a value may be made by a class that no file of the program defines.
     fn is_made_by_library(&self, value: V, at: Node<'a>) -> bool {
         let is_foreign = |class: &str| {
-            let defines = |file: &File| file.words.has(Word::of(class), Uses::BASE_CLASS);
+            let (word, workspace) = (Word::of(class), self.project.workspace);
+            let is_undefined = || {
+                let mut files = workspace.with_word(word, self.project.program(at.code), workspace.under(""));
+                !files.any(|file| workspace.file(file).words.has(word, Uses::BASE_CLASS))
+            };
             class.starts_with(char::is_uppercase)
-                && self.project.workspace.mentioning(Word::of(class), self.project.program(at.code), defines).is_empty()
+                && self.project.about(at.code.file).foreign_classes.get(word, is_undefined)
         };
         self.project.language(at.code).is_some_and(Language::marks_class_names)
             && self
@@ -246,7 +249,7 @@ impl<'a> Evaluator<'_, 'a> {
             Some(class) => {
                 let object = self.presumed_object(class);
                 let object = self.via(at, object);
-                self.choice(vec![result, object])
+                self.choice([result, object])
             }
             None => result,
         }
@@ -356,7 +359,7 @@ impl<'a> Evaluator<'_, 'a> {
         if let Some(&known) = self.memo.arguments.get(&parameter.key()) {
             return known;
         }
-        let unknown = self.hole(parameter, Vec::new());
+        let unknown = self.hole(parameter, []);
         self.memo.arguments.insert(parameter.key(), unknown);
         let Some(function) = parameter.enclosing() else { return unknown };
         let below = self.memo.heights.get(&function.key()).copied().unwrap_or(0);
@@ -376,7 +379,7 @@ impl<'a> Evaluator<'_, 'a> {
             let default = parameter.as_parameter().and_then(|parameter| parameter.default);
             let default =
                 default.map(|default| self.eval(parameter.at(default), ROOT)).filter(|&value| value != NOTHING);
-            value = self.choice([unknown].into_iter().chain(default).collect());
+            value = self.choice([unknown].into_iter().chain(default));
         }
         self.memo.arguments.insert(parameter.key(), value);
         value
@@ -385,7 +388,7 @@ impl<'a> Evaluator<'_, 'a> {
     /// Sources and barriers count as such even where the project defines them.
     fn modelled_first(&mut self, node: Node<'a>, frame: FrameId, entries: &[&'a Entry]) -> Option<V> {
         if entries.iter().any(|entry| entry.role == Role::Barrier) {
-            return Some(self.hole(node, Vec::new()));
+            return Some(self.hole(node, []));
         }
         self.source_of_call(node, entries).or_else(|| self.checked_by(node, frame, entries))
     }

@@ -1,7 +1,6 @@
 //! The bases of a class, the classes below it, and where its objects are made.
 
-use std::sync::Arc;
-
+use super::cache::{Classes, Nodes};
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
 use super::project::Project;
@@ -15,8 +14,8 @@ const MAX_LINEAGE: usize = 12;
 
 impl<'a> Project<'a> {
     /// The class, then its bases.
-    pub fn lineage(&self, class: Class<'a>) -> Arc<Vec<Class<'a>>> {
-        self.lineages.get(class.key(), || {
+    pub fn lineage(&self, class: Class<'a>) -> Classes<'a> {
+        self.about(class.code.file).lineages.get(class.name(), || {
             let mut lineage = vec![class];
             let mut next = 0;
             while let Some(&class) = lineage.get(next).filter(|_| lineage.len() < MAX_LINEAGE) {
@@ -38,21 +37,23 @@ impl<'a> Project<'a> {
 
     /// The classes below `class` whose files may set a member. An empty name asks for all of them, unless
     /// the class is used all over the project.
-    pub fn subclasses(&self, class: Class<'a>, member: &'a str) -> Arc<Vec<Class<'a>>> {
-        self.subclasses.get((class.code.file, class.name(), member), || {
+    pub fn subclasses(&self, class: Class<'a>, member: &'a str) -> Classes<'a> {
+        self.about(class.code.file).subclasses.get((class.name(), member), || {
             let mut family = vec![class];
             let mut next = 0;
             while let Some(&base) = family.get(next) {
                 let (may_import, word) = (self.may_import(base.code), Word::of(member));
                 let is_wanted = |file: &File| (member.is_empty() || file.words.contains(&word)) && may_import(file);
                 let (name, dependents) = (Word::of(base.name()), self.workspace.packages.dependents(base.code.file));
-                let mut files = self.workspace.mentioning(name, dependents, is_wanted);
+                // Unless they are to be counted, the files that extend no such class need no closer look.
+                let extends = |file: &File| file.words.has(name, Uses::BASE_CLASS);
+                let mut files = self
+                    .workspace
+                    .mentioning(name, dependents, |file| (member.is_empty() || extends(file)) && is_wanted(file));
                 let is_everywhere = member.is_empty() && files.len() > MAX_FILES_FOR_COMPOUND_NAME;
                 files.retain(|&file| {
                     let file = self.workspace.file(file);
-                    !is_everywhere
-                        && file.words.has(name, Uses::BASE_CLASS)
-                        && (member.is_empty() || file.may_set(member))
+                    !is_everywhere && extends(file) && (member.is_empty() || file.may_set(member))
                 });
                 for top in self.tops(files, |_| Vec::new()) {
                     for definition in &top.unit.classes {
@@ -76,8 +77,8 @@ impl<'a> Project<'a> {
 
     /// The calls and records that make an object of the class or of one below it, and the calls by
     /// which the constructors below it hand on their arguments.
-    pub fn constructions(&self, class: Class<'a>) -> Arc<Vec<Node<'a>>> {
-        self.constructions.get(class.key(), || {
+    pub fn constructions(&self, class: Class<'a>) -> Nodes<'a> {
+        self.about(class.code.file).constructions.get(class.name(), || {
             let mut found = Vec::new();
             for &made in [class].iter().chain(self.subclasses(class, "").iter()) {
                 let mut calls = self.calls_named(made.code, made.name(), &[]);

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::node::{Node, NodeKey};
 use super::options::Step;
 use super::project::Project;
-use super::value::{ByValue, Edit, Frame, FrameId, NOTHING, V, Value};
+use super::value::{ByValue, Edit, Frame, FrameId, NOTHING, V, Value, Values};
 use crate::ir::{Expr, Id};
 use crate::workspace::FileId;
 
@@ -181,8 +181,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         }
     }
 
-    pub fn hole(&mut self, at: Node<'a>, mut from: Vec<V>) -> V {
-        from.retain(|&input| !self.is_inert(input));
+    pub fn hole(&mut self, at: Node<'a>, from: impl IntoIterator<Item = V>) -> V {
+        let from = from.into_iter().filter(|&input| !self.is_inert(input)).collect();
         self.add(Value::Hole { at, frame: ROOT, from })
     }
 
@@ -190,7 +190,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         if value == NOTHING { NOTHING } else { self.add(Value::Via(node, value)) }
     }
 
-    pub fn choice(&mut self, mut options: Vec<V>) -> V {
+    pub fn choice(&mut self, options: impl IntoIterator<Item = V>) -> V {
+        let mut options = Values::from_iter(options);
         options.dedup();
         match options[..] {
             [] => NOTHING,
@@ -205,7 +206,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         if value == NOTHING || self.is_bare(value) {
             return value;
         }
-        let guess = self.add(Value::Choice(vec![value]));
+        let guess = self.add(Value::Choice(Values::from_slice(&[value])));
         self.memo.guesses.insert(guess);
         guess
     }
@@ -236,7 +237,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
 
     pub fn give_up(&mut self, at: Node<'a>) -> V {
         self.cut_short.get_or_insert(at);
-        self.hole(at, Vec::new())
+        self.hole(at, [])
     }
 
     pub fn eval(&mut self, node: Node<'a>, frame: FrameId) -> V {
@@ -292,7 +293,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             Expr::Spread(inner) => Value::Splice(self.eval(node.at(*inner), frame)),
             Expr::Record { .. } => Value::Record(node, frame),
             Expr::Choice(ids) => {
-                let options = self.eval_each(node, ids, frame);
+                let options: Values = ids.iter().map(|&id| self.eval(node.at(id), frame)).collect();
                 return self.choice(options);
             }
             Expr::Call { .. } => {
@@ -320,11 +321,11 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             Expr::Import(name) => return self.import(node, name),
             Expr::Load(path) => {
                 let path = self.eval(node.at(*path), frame);
-                let content = self.load(path, node).unwrap_or_else(|| self.hole(node, Vec::new()));
+                let content = self.load(path, node).unwrap_or_else(|| self.hole(node, []));
                 Value::Via(node, content)
             }
             Expr::Setting(key) => return self.setting(key, node),
-            Expr::Test(_) | Expr::Checked(_) | Expr::Unknown(_) => return self.hole(node, Vec::new()),
+            Expr::Test(_) | Expr::Checked(_) | Expr::Unknown(_) => return self.hole(node, []),
         };
         self.add(value)
     }

@@ -29,7 +29,7 @@ impl<'a> Project<'a> {
         users.dedup_by_key(|user| user.code.file);
         users
             .into_iter()
-            .find_map(|user| (*self.browser_entries.get(user.code.file, || self.browser_entry(user.code))).clone())
+            .find_map(|user| self.about(user.code.file).browser_entry.get((), || self.browser_entry(user.code)))
     }
 
     fn browser_entry(&self, start: Code<'a>) -> Option<Location> {

@@ -232,7 +232,7 @@ impl<'a> Project<'a> {
 
     /// The literals that a unit sends in the user role.
     fn sent_as_user(&self, code: super::node::Code<'a>) -> std::sync::Arc<FxHashSet<NodeKey>> {
-        self.user_literals.get((code.file, code.part), || {
+        self.about(code.file).user_literals.get(code.part, || {
             let mut evaluator = Evaluator::new(self, Reach::Dispatch);
             evaluator.follows_every_call = true;
             let mut pending: Vec<V> =

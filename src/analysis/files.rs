@@ -131,13 +131,13 @@ impl<'a> Evaluator<'_, 'a> {
             let values: Vec<V> = keys.collect();
             (!values.is_empty()).then(|| self.choice(values))
         });
-        found.map_or(result, |found| self.choice(vec![result, found]))
+        found.map_or(result, |found| self.choice([result, found]))
     }
 
     pub(super) fn setting(&mut self, key: &str, at: Node<'a>) -> V {
-        let unknown = self.hole(at, Vec::new());
+        let unknown = self.hole(at, []);
         let found = self.configured(&key.split(['.', ':']).collect::<Vec<_>>(), at);
-        self.choice([unknown].into_iter().chain(found).collect())
+        self.choice([unknown].into_iter().chain(found))
     }
 
     /// A field of a settings object that is filled at run time, as the project's config fills it.
@@ -170,17 +170,21 @@ impl<'a> Evaluator<'_, 'a> {
         let workspace = self.project.workspace;
         let is_document =
             |file: &crate::workspace::File| matches!(file.kind, Kind::Data(_)) && !NAMES.is_in_docs(&file.path);
-        let mut files =
-            workspace.mentioning_near(word, workspace.loadable(), at.code.path(), MAX_DOCUMENTS, is_document);
+        let documents_with = |word: Word| {
+            let find =
+                || workspace.mentioning_near(word, workspace.loadable(), at.code.path(), MAX_DOCUMENTS, is_document);
+            self.project.about(at.code.file).documents.get(word, find)
+        };
+        let mut files = documents_with(word);
         // A key with hyphens is several words in a document.
         if let Some(tail) = words::split(last).last().filter(|tail| files.is_empty() && Word::of(tail) != word) {
             word = Word::of(tail);
-            files = workspace.mentioning_near(word, workspace.loadable(), at.code.path(), MAX_DOCUMENTS, is_document);
+            files = documents_with(word);
         }
         files.retain(|&file| workspace.file(file).words.has(word, Uses::DEFINED));
         let mut found: Vec<(usize, Node<'a>)> = Vec::new();
         for top in files.into_iter().filter_map(|file| self.project.top(file)) {
-            let texts = self.project.settings.get(top.file, || {
+            let texts = self.project.about(top.file).settings.get((), || {
                 let mut texts = Settings::default();
                 collect_settings(top.node(top.unit.content), &mut Vec::new(), &mut texts);
                 texts

@@ -2,7 +2,7 @@
 
 use super::evaluator::{Evaluator, ROOT};
 use super::node::Node;
-use super::value::{Edit, FrameId, NOTHING, V, Value};
+use super::value::{Edit, FrameId, NOTHING, V, Value, Values};
 use crate::catalog::models::{Arg, Entry, Role};
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, ParameterKind, Placeholders, Test};
@@ -22,7 +22,7 @@ impl<'a> Evaluator<'_, 'a> {
             matches!(this[option], Value::Object { .. })
                 || matches!(this[option], Value::Record(node, _) if node.callee().is_some())
         };
-        let mut from: Vec<V> = receiver
+        let mut from: Values = receiver
             .filter(|&receiver| !self.each_option(receiver).any(|option| is_object(self, option)))
             .into_iter()
             .collect();
@@ -34,7 +34,7 @@ impl<'a> Evaluator<'_, 'a> {
             };
             from.extend(args.into_iter().map(|arg| self.eval(arg, frame)));
         }
-        from.retain(|&input| !self.is_inert(input));
+        from.retain(|&mut input| !self.is_inert(input));
         self.add(Value::Hole { at: node, frame, from })
     }
 
@@ -68,7 +68,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             Role::Same => return Some(self.eval(first()?, frame)),
             Role::Either => {
-                let options =
+                let options: Values =
                     all(self, 0).into_iter().map(|option| self.result_if_function(option, None, node)).collect();
                 return Some(self.choice(options));
             }
@@ -101,7 +101,7 @@ impl<'a> Evaluator<'_, 'a> {
                 let (table, key) = (nth(self, 0)?, nth(self, 1)?);
                 // Given a class, it loads a row, and the next argument is the row's key and no default.
                 if self.each_option(key).any(|option| matches!(self[option], Value::Class(_))) {
-                    return Some(self.hole(node, Vec::new()));
+                    return Some(self.hole(node, []));
                 }
                 let found = self.index(table, key, node);
                 let found = self.or_configured(found, node);
@@ -158,7 +158,7 @@ impl<'a> Evaluator<'_, 'a> {
         let spreads: Vec<V> = node.spreads().map(|spread| self.eval(spread, frame)).collect();
         let spreads = self.choice(spreads);
         let spread_keys = self.map(spreads, &mut |this, spread| this.listed(spread, at, false));
-        let mut item = self.hole(at, vec![spread_keys]);
+        let mut item = self.hole(at, [spread_keys]);
         if with_values {
             let value = self.entries_of(node, frame);
             item = self.add(Value::List(vec![item, value]));
@@ -174,7 +174,7 @@ impl<'a> Evaluator<'_, 'a> {
     fn result_if_function(&mut self, value: V, item: Option<V>, at: Node<'a>) -> V {
         self.map(value, &mut |this, value| match (&this[value], item) {
             (Value::Function { .. }, _) => this.apply(value, None, item, at),
-            (_, Some(item)) => this.hole(at, vec![item]),
+            (_, Some(item)) => this.hole(at, [item]),
             (_, None) => value,
         })
     }

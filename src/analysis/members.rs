@@ -47,7 +47,7 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Module { .. } => self.module_member(base, name, at),
             Value::Parameter(parameter) => {
                 if self.passes_over(name) {
-                    return self.hole(at, Vec::new());
+                    return self.hole(at, []);
                 }
                 let arguments = self.arguments_of(parameter, Need::Field);
                 let passed = self.field(arguments, name, at);
@@ -55,7 +55,7 @@ impl<'a> Evaluator<'_, 'a> {
                 let object =
                     self.typed_object(parameter).filter(|_| self.reach < Reach::Callers || self.weight(passed) == 0);
                 let declared = object.and_then(|object| self.member_of(object, name, at));
-                self.choice([passed].into_iter().chain(declared).collect())
+                self.choice([passed].into_iter().chain(declared))
             }
             Value::Validated(inner, schema) => self.validated_field(inner, schema, name, at),
             Value::Checked(inner) => {
@@ -66,37 +66,35 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Record(node, _) | Value::Object { made: Some((node, _)), .. }
                 if self.reach == Reach::Callers && has_other_role(node) =>
             {
-                self.hole(at, Vec::new())
+                self.hole(at, [])
             }
             Value::Record(node, frame) => match self.member_of(base, name, at) {
                 Some(value) => value,
                 // An entry under a computed key may be the one.
                 None if node.expr().entries().iter().any(|entry| entry.is_computed) => self.entries_of(node, frame),
-                None => self.hole(at, Vec::new()),
+                None => self.hole(at, []),
             },
             Value::Literal(_) | Value::Concat(_) | Value::Edit { .. } if NAMES.held_value_keys.has(name) => base,
-            Value::List(_) | Value::Concat(_) | Value::Edit { .. } if NAMES.size_keys.has(name) => {
-                self.hole(at, Vec::new())
-            }
+            Value::List(_) | Value::Concat(_) | Value::Edit { .. } if NAMES.size_keys.has(name) => self.hole(at, []),
             // A template of several messages has its variables in the user's.
             Value::Edit { edit: Edit::Fill(..), .. } if NAMES.is_system_key(name) || NAMES.says_system_prompt(name) => {
-                self.hole(at, Vec::new())
+                self.hole(at, [])
             }
             Value::Source(call, Origin::ModelOutput) if runs_graph(call) && NAMES.id_words.in_name(name) => {
-                self.hole(at, Vec::new())
+                self.hole(at, [])
             }
-            Value::Source(source, Origin::Request) if is_set_by_server(source, name) => self.hole(at, Vec::new()),
+            Value::Source(source, Origin::Request) if is_set_by_server(source, name) => self.hole(at, []),
             Value::Object { .. } | Value::Class(_) => {
-                self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, Vec::new()))
+                self.member_of(base, name, at).unwrap_or_else(|| self.hole(at, []))
             }
             // A function's name or docstring holds nothing of its result.
-            Value::Function { .. } => self.hole(at, Vec::new()),
+            Value::Function { .. } => self.hole(at, []),
             // The fields of a library's object are often its keyword arguments.
             Value::Hole { at: call, frame, .. } => match call.callee().and_then(|_| call.entry(|key| key == name)) {
                 Some(value) => self.eval(value, frame),
-                None => self.hole(at, vec![base]),
+                None => self.hole(at, [base]),
             },
-            _ => self.hole(at, vec![base]),
+            _ => self.hole(at, [base]),
         }
     }
 
@@ -252,7 +250,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     pub(super) fn index(&mut self, base: V, key: V, at: Node<'a>) -> V {
         if is_position_in_loop(at) {
-            return self.hole(at, Vec::new());
+            return self.hole(at, []);
         }
         if let Expr::Index { key, .. } = *at.expr()
             && at.at(key).expr().name().is_some_and(|name| NAMES.selector_words.in_name(name))
@@ -274,7 +272,7 @@ impl<'a> Evaluator<'_, 'a> {
         self.step(base, Step::Item(position), &mut |this, base| match &this[base] {
             Value::List(_) if position < this.leading_items(base).len() => this.now(this.leading_items(base)[position]),
             Value::List(_) | Value::Parameter(_) => this.element(base, at),
-            Value::Hole { .. } | Value::Source(..) => this.hole(at, vec![base]),
+            Value::Hole { .. } | Value::Source(..) => this.hole(at, [base]),
             // A call's first result, where its second is an error.
             _ => base,
         })
@@ -320,12 +318,12 @@ impl<'a> Evaluator<'_, 'a> {
                 this.element(arguments, at)
             }
             // Any other list that is passed in is nearly always data, such as a conversation.
-            Value::Parameter(parameter) => this.typed_object(parameter).unwrap_or_else(|| this.hole(at, Vec::new())),
+            Value::Parameter(parameter) => this.typed_object(parameter).unwrap_or_else(|| this.hole(at, [])),
             Value::Class(class) if this.reach == Reach::Callers => this.constants_of(class),
             Value::Object { .. } | Value::Validated(..) => base,
             // A slice of a text.
             Value::Literal(_) | Value::Concat(_) | Value::Edit { .. } => base,
-            _ => this.hole(at, vec![base]),
+            _ => this.hole(at, [base]),
         })
     }
 

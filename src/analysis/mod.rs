@@ -1,6 +1,7 @@
 //! Names, imports, bounded evaluation and function summaries. Knows no language and no SDK.
 
 mod access;
+mod cache;
 mod calls;
 mod classes;
 mod evaluator;
@@ -93,7 +94,10 @@ impl Found<'_> {
 pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
     rayon::in_place_scope(|scope| {
         let offer = |errand: Errand| scope.spawn(move |_| errand(workspace));
-        in_project(&Project::new(workspace, lexicon, &offer))
+        let project = Project::new(workspace, lexicon, &offer);
+        let analysis = in_project(&project);
+        project.close();
+        analysis
     })
 }
 

@@ -3,8 +3,8 @@
 use super::access::type_names;
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Node};
-use super::value::{FrameId, NOTHING, V, Value};
-use crate::ir::{Expr, Id};
+use super::value::{FrameId, NOTHING, V, Value, Values};
+use crate::ir::{Expr, Id, Name};
 use crate::source::words::is_word_byte;
 use crate::syntax::{DEFAULT_EXPORT, Language};
 use crate::workspace::FileId;
@@ -14,7 +14,7 @@ const MAX_REEXPORTS: usize = 64;
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn free_variable(&mut self, node: Node<'a>, name: &'a str, frame: FrameId) -> V {
-        self.look_up(node, name, frame).unwrap_or_else(|| self.hole(node, Vec::new()))
+        self.look_up(node, name, frame).unwrap_or_else(|| self.hole(node, []))
     }
 
     fn look_up(&mut self, node: Node<'a>, name: &'a str, frame: FrameId) -> Option<V> {
@@ -45,11 +45,11 @@ impl<'a> Evaluator<'_, 'a> {
         let is_module = file.kind.language().is_some_and(Language::has_bare_modules)
             && file.imports().any(|module| module == name)
             && !self.project.imported(from, name).is_empty();
-        is_module.then(|| self.add(Value::Module { from, name: name.to_owned() }))
+        is_module.then(|| self.add(Value::Module { from, name: name.into() }))
     }
 
     fn any_of(&mut self, nodes: &[Node<'a>]) -> Option<V> {
-        let values: Vec<V> = nodes.iter().map(|&node| self.eval(node, ROOT)).collect();
+        let values: Values = nodes.iter().map(|&node| self.eval(node, ROOT)).collect();
         (!values.is_empty()).then(|| self.choice(values))
     }
 
@@ -85,7 +85,7 @@ impl<'a> Evaluator<'_, 'a> {
         let data = files.first().filter(|&&file| self.project.workspace.file(file).kind.language().is_none());
         match data.and_then(|&file| self.content_of(file)) {
             Some(content) => content,
-            None => self.add(Value::Module { from: node.code.file, name: name.to_owned() }),
+            None => self.add(Value::Module { from: node.code.file, name: name.into() }),
         }
     }
 
@@ -103,13 +103,13 @@ impl<'a> Evaluator<'_, 'a> {
         let language = self.project.workspace.file(from).kind.language();
         if let Some(separator) = language.and_then(Language::submodule_separator) {
             let separator = if path.ends_with(separator) { "" } else { separator };
-            return self.add(Value::Module { from, name: format!("{path}{separator}{name}") });
+            return self.add(Value::Module { from, name: Name::from_iter([&path, separator, name]) });
         }
         // A module and its default export stand in for each other.
         match files.first() {
             Some(&file) if name != DEFAULT_EXPORT => match self.export(file, DEFAULT_EXPORT, at, &mut Vec::new()) {
                 Some(default) => self.field(default, name, at),
-                None => self.hole(at, Vec::new()),
+                None => self.hole(at, []),
             },
             _ => module,
         }
@@ -164,12 +164,12 @@ impl<'a> Evaluator<'_, 'a> {
         if matches!(node.expr(), Expr::Super) {
             let bases = node.class().map(|class| self.project.bases(class)).unwrap_or_default();
             let bases: Vec<V> = bases.into_iter().map(|base| self.add(Value::Class(base))).collect();
-            return if bases.is_empty() { self.hole(node, Vec::new()) } else { self.choice(bases) };
+            return if bases.is_empty() { self.hole(node, []) } else { self.choice(bases) };
         }
         match (self.own_object(frame), node.class()) {
             (Some(this), _) => this,
             (None, Some(class)) => self.any_object(class),
-            (None, None) => self.hole(node, Vec::new()),
+            (None, None) => self.hole(node, []),
         }
     }
 

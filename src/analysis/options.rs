@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evaluator::Evaluator;
-use super::value::{NOTHING, V, Value};
+use super::value::{NOTHING, V, Value, Values};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -24,12 +24,12 @@ enum Done {
 
 impl Evaluator<'_, '_> {
     /// All that a value may be, without regard to how it got here.
-    pub fn options(&self, value: V) -> Vec<V> {
+    pub fn options(&self, value: V) -> Values {
         self.each_option(value).collect()
     }
 
     pub fn each_option(&self, value: V) -> impl Iterator<Item = V> {
-        let (mut first, mut pending, mut seen) = (Some(value), Vec::new(), FxHashSet::default());
+        let (mut first, mut pending, mut seen) = (Some(value), Values::new(), FxHashSet::default());
         std::iter::from_fn(move || {
             while let Some(value) = first.take().or_else(|| pending.pop()) {
                 match &self[value] {
@@ -37,7 +37,7 @@ impl Evaluator<'_, '_> {
                     Value::Nothing => {}
                     // The first value cannot have been seen, and is most often the only one.
                     _ if (!pending.is_empty() || !seen.is_empty()) && !seen.insert(value) => {}
-                    Value::Choice(inner) => pending.extend(inner.iter().rev()),
+                    Value::Choice(inner) => pending.extend(inner.iter().rev().copied()),
                     Value::Cases { cases, .. } => pending.extend(cases.iter().rev().map(|&(_, inner)| inner)),
                     _ => return Some(value),
                 }
@@ -88,10 +88,10 @@ impl Evaluator<'_, '_> {
                 if is_method { inner } else { this.guess(inner) }
             }
             Value::Choice(ref options) => {
-                let mut options: Vec<V> =
+                let mut options: Values =
                     options.clone().into_iter().map(|option| this.map_once(option, operation, done)).collect();
                 let first_bare = options.iter().copied().find(|&option| this.is_bare(option));
-                options.retain(|&option| !this.is_bare(option) || Some(option) == first_bare);
+                options.retain(|&mut option| !this.is_bare(option) || Some(option) == first_bare);
                 this.choice(options)
             }
             Value::Cases { ref cases, are_users } => {

@@ -1,17 +1,13 @@
 //! Where names are defined, across the files of a project.
 
-use std::hash::{BuildHasher, Hash};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rayon::prelude::*;
 
-use super::files::Settings;
-use super::flows::{Goal, Summary};
-use super::node::{Class, Code, Node, NodeKey};
-use super::usages::Targets;
+use super::cache::{Answers, Cache, Nodes, SharedCache};
+use super::node::{Class, Code, Node};
 use crate::catalog::lexicon::Lexicon;
-use crate::catalog::models::Entry;
-use crate::ir::{Expr, FunctionKind, Id, Name};
+use crate::ir::{Expr, FunctionKind};
 use crate::source::words::Word;
 use crate::source::{Location, paths};
 use crate::syntax::{Language, Module, Part, SharedNames, imports};
@@ -20,63 +16,19 @@ use crate::workspace::{File, FileId, FileSet, Workspace};
 /// How many files are searched for a class that is used with no import.
 const MAX_CLASS_FILES: usize = 16;
 
-const SHARDS: usize = 16;
-
-/// Answers that depend on nothing but the project, so that any thread may work them out first.
-pub struct Cache<K, V>([Mutex<FxHashMap<K, Arc<V>>>; SHARDS]);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Cache(Default::default())
-    }
-}
-
-impl<K: Eq + Hash, V> Cache<K, V> {
-    pub fn get(&self, key: K, work_out: impl FnOnce() -> V) -> Arc<V> {
-        self.get_shared(key, || Arc::new(work_out()))
-    }
-
-    /// The same, where many keys may share one answer.
-    pub fn get_shared(&self, key: K, work_out: impl FnOnce() -> Arc<V>) -> Arc<V> {
-        let shard = &self.0[(FxBuildHasher.hash_one(&key) >> 32) as usize % SHARDS];
-        let lock = || shard.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = lock().get(&key) {
-            return Arc::clone(known);
-        }
-        let answer = work_out();
-        lock().insert(key, Arc::clone(&answer));
-        answer
-    }
-}
-
 /// Parsing that an idle thread may do ahead of the one that needs it.
 pub type Errand = Box<dyn FnOnce(&Workspace) + Send>;
-
-type SummaryKey = ((FileId, Part), Vec<Id>, Goal, usize);
 
 pub struct Project<'a> {
     pub workspace: &'a Workspace,
     pub lexicon: &'a Lexicon,
     offer: &'a (dyn Fn(Errand) + Sync),
-    imports: Cache<(FileId, Name), Vec<FileId>>,
-    fitting: Cache<String, Vec<FileId>>,
-    shared: Cache<(&'a str, &'a str), Vec<Node<'a>>>,
-    stores: Cache<((FileId, &'a str), Name), Vec<Node<'a>>>,
-    assignments: Cache<(FileId, Name), Vec<Node<'a>>>,
-    pub(super) callers: Cache<NodeKey, Vec<Node<'a>>>,
-    pub(super) constructions: Cache<(FileId, &'a str), Vec<Node<'a>>>,
-    pub(super) subclasses: Cache<(FileId, &'a str, &'a str), Vec<Class<'a>>>,
-    pub(super) lineages: Cache<(FileId, &'a str), Vec<Class<'a>>>,
-    pub(super) user_literals: Cache<(FileId, Part), FxHashSet<NodeKey>>,
-    pub(super) browser_entries: Cache<FileId, Option<Location>>,
-    pub(super) page_scripts: Cache<(), Vec<(FileId, Location)>>,
-    pub(super) settings: Cache<FileId, Settings<'a>>,
-    pub(super) entries: Cache<NodeKey, Vec<&'a Entry>>,
-    pub(super) no_entries: Arc<Vec<&'a Entry>>,
-    pub(super) notable_calls: Cache<(FileId, Part), Vec<(Node<'a>, &'a Entry)>>,
-    pub(super) targets: Cache<NodeKey, Targets<'a>>,
-    pub(super) summaries: Cache<SummaryKey, Summary>,
-    pub(super) methods: Cache<(&'a str, &'a str, &'a str), Vec<Node<'a>>>,
+    /// For each file.
+    answers: Vec<OnceLock<Box<Answers<'a>>>>,
+    fitting: SharedCache<String, Arc<[FileId]>>,
+    shared: SharedCache<(&'a str, &'a str), Nodes<'a>>,
+    pub(super) methods: SharedCache<(&'a str, &'a str, &'a str), Nodes<'a>>,
+    pub(super) page_scripts: Cache<(), Arc<[(FileId, Location)]>>,
 }
 
 impl<'a> Project<'a> {
@@ -85,26 +37,21 @@ impl<'a> Project<'a> {
             workspace,
             lexicon,
             offer,
-            imports: Cache::default(),
+            answers: workspace.files.iter().map(|_| OnceLock::new()).collect(),
             fitting: Cache::default(),
             shared: Cache::default(),
-            stores: Cache::default(),
-            assignments: Cache::default(),
-            callers: Cache::default(),
-            constructions: Cache::default(),
-            subclasses: Cache::default(),
-            lineages: Cache::default(),
-            user_literals: Cache::default(),
-            browser_entries: Cache::default(),
-            page_scripts: Cache::default(),
-            settings: Cache::default(),
-            entries: Cache::default(),
-            no_entries: Arc::default(),
-            notable_calls: Cache::default(),
-            targets: Cache::default(),
-            summaries: Cache::default(),
             methods: Cache::default(),
+            page_scripts: Cache::default(),
         }
+    }
+
+    pub(super) fn about(&self, file: FileId) -> &Answers<'a> {
+        self.answers[file as usize].get_or_init(Box::default)
+    }
+
+    /// Frees its answers on every thread.
+    pub fn close(self) {
+        self.answers.into_par_iter().for_each(drop);
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -148,16 +95,18 @@ impl<'a> Project<'a> {
     /// The files of its package that lie in its folder, have the word, and that `wanted` accepts.
     fn beside(&self, code: Code, word: Word, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
         let folder = paths::folder_of(code.path());
-        let files = self.workspace.packages.around(code.file).within(self.workspace.under(folder));
-        self.workspace.mentioning(word, &files, |file| paths::folder_of(&file.path) == folder && wanted(file))
+        let is_wanted = |file: &File| paths::folder_of(&file.path) == folder && wanted(file);
+        let files =
+            self.workspace.with_word(word, self.workspace.packages.around(code.file), self.workspace.under(folder));
+        files.filter(|&file| is_wanted(self.workspace.file(file))).collect()
     }
 
-    pub fn imported(&self, from: FileId, module: &str) -> Arc<Vec<FileId>> {
-        self.imports.get((from, module.into()), || {
+    pub fn imported(&self, from: FileId, module: &str) -> Arc<[FileId]> {
+        self.about(from).imports.get(module.into(), || {
             let file = self.workspace.file(from);
             let paths =
                 file.kind.language().map(|language| imports::resolve(self.workspace, language, &file.path, module));
-            paths.iter().flatten().filter_map(|path| self.workspace.find(path)).collect()
+            paths.iter().flatten().filter_map(|path| self.workspace.find(path)).collect::<Vec<_>>()
         })
     }
 
@@ -182,14 +131,14 @@ impl<'a> Project<'a> {
                 let stores = code.unit.stores.iter().filter(|store| store.base.is_none() && *store.name == *name);
                 stores.map(move |store| code.node(store.value))
             };
-            let find = || top.siblings_writing(name, false).flat_map(stores_in).collect();
-            values.extend(self.assignments.get((file, name.into()), find).iter());
+            let find = || top.siblings_writing(name, false).flat_map(stores_in).collect::<Vec<_>>();
+            values.extend(self.about(file).assignments.get(name.into(), find).iter());
         }
         values
     }
 
     /// What other files define under a name that needs no import.
-    pub fn shared_names(&self, from: Code<'a>, name: &'a str) -> Arc<Vec<Node<'a>>> {
+    pub fn shared_names(&self, from: Code<'a>, name: &'a str) -> Nodes<'a> {
         let shared = self.language(from).map_or(SharedNames::Nowhere, Language::shared_names);
         if shared == SharedNames::Nowhere || (shared == SharedNames::Classes && !name.starts_with(char::is_uppercase)) {
             return Arc::default();
@@ -244,8 +193,8 @@ impl<'a> Project<'a> {
     }
 
     /// What the methods of a class write to one of its fields.
-    pub fn field_stores(&self, class: Class<'a>, name: &str) -> Arc<Vec<Node<'a>>> {
-        self.stores.get((class.key(), name.into()), || self.find_stores(class, name))
+    pub fn field_stores(&self, class: Class<'a>, name: &str) -> Nodes<'a> {
+        self.about(class.code.file).stores.get((class.name(), name.into()), || self.find_stores(class, name))
     }
 
     fn find_stores(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {

@@ -123,7 +123,7 @@ impl<'a> Renderer<'_, '_, 'a> {
         form
     }
 
-    fn each(&mut self, values: Vec<V>) -> Vec<usize> {
+    fn each(&mut self, values: impl IntoIterator<Item = V>) -> Vec<usize> {
         values.into_iter().map(|value| self.value(value)).collect()
     }
 
@@ -177,7 +177,7 @@ impl<'a> Renderer<'_, '_, 'a> {
                 if cases.len() > MAX_ALTERNATIVES {
                     self.evaluator.cut_short.get_or_insert(self.trail[0]);
                 }
-                let alternatives = self.each(cases.iter().take(MAX_ALTERNATIVES).map(|&(_, case)| case).collect());
+                let alternatives = self.each(cases.iter().take(MAX_ALTERNATIVES).map(|&(_, case)| case));
                 self.form(Form::Alternatives(alternatives))
             }
         };

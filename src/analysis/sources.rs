@@ -76,7 +76,7 @@ impl<'a> Evaluator<'_, 'a> {
         if is_fixed(node, declared, class, parameter.annotations.iter().chain(&parameter.default))
             || is_fixed_by_route(function, &parameter.name)
         {
-            return Some(self.hole(node, Vec::new()));
+            return Some(self.hole(node, []));
         }
         let source = self.add(Value::Source(node, origin));
         let schema =
@@ -121,7 +121,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
         };
         if is_limited {
-            return self.hole(at, Vec::new());
+            return self.hole(at, []);
         }
         let field = self.field(data, name, at);
         inner.map_or(field, |class| self.add(Value::Validated(field, Schema::Class(class))))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cache::Nodes;
 use super::evaluator::{Evaluator, ROOT, Reach};
 use super::node::{Class, Code, Node};
 use super::project::Project;
@@ -26,7 +27,7 @@ pub struct Targets<'a> {
 
 impl<'a> Project<'a> {
     /// The methods that a call on an object of unknown class may mean.
-    pub fn methods_named(&self, from: Code<'a>, name: &'a str) -> Arc<Vec<Node<'a>>> {
+    pub fn methods_named(&self, from: Code<'a>, name: &'a str) -> Nodes<'a> {
         let family = self.workspace.file(from.file).setting().family;
         self.methods.get((family, paths::folder_of(from.path()), name), || {
             let mut methods = Vec::new();
@@ -156,8 +157,8 @@ impl<'a> Project<'a> {
         !self.workspace.request.config.include_tests && node.code.unit.tests.iter().any(|test| test.contains(span))
     }
 
-    pub fn callers(&self, function: Node<'a>) -> Arc<Vec<Node<'a>>> {
-        self.callers.get(function.key(), || {
+    pub fn callers(&self, function: Node<'a>) -> Nodes<'a> {
+        self.about(function.code.file).callers.get((function.code.part, function.id), || {
             let Some(definition) = function.as_function() else { return Vec::new() };
             let lineage = function.class().map(|class| self.lineage(class)).unwrap_or_default();
             if definition.kind == FunctionKind::Constructor {
@@ -194,7 +195,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn targets(&self, call: Node<'a>) -> Arc<Targets<'a>> {
-        self.targets.get(call.key(), || {
+        self.about(call.code.file).targets.get((call.code.part, call.id), || {
             let mut evaluator = Evaluator::new(self, Reach::Dispatch);
             let callees = evaluator.callees(call, ROOT);
             let makes_object = callees.iter().any(|&callee| !matches!(evaluator[callee], Value::Function { .. }));
@@ -211,12 +212,11 @@ impl<'a> Project<'a> {
         let Some(definition) = function.as_function() else { return false };
         let package = self.workspace.packages.around(function.code.file);
         let top_folder = function.code.path().split_once('/').map_or("", |(folder, _)| folder);
-        let files = self.workspace.mentioning(
-            Word::of(&definition.name),
-            &package.within(self.workspace.under(top_folder)),
-            |_| true,
-        );
-        files.len() > 2 * most_files_for(&definition.name).min(MAX_FILES_FOR_COMPOUND_NAME / 2)
+        let limit = 2 * most_files_for(&definition.name).min(MAX_FILES_FOR_COMPOUND_NAME / 2);
+        self.workspace
+            .with_word(Word::of(&definition.name), package, self.workspace.under(top_folder))
+            .nth(limit)
+            .is_some()
     }
 }
 

@@ -3,13 +3,16 @@
 use std::rc::Rc;
 
 use super::node::{Class, Node};
-use crate::ir::Placeholders;
+use crate::ir::{Name, Placeholders};
 use crate::workspace::FileId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct V(pub u32);
 
 pub const NOTHING: V = V(0);
+
+/// Most lists of values are short.
+pub type Values = smallvec::SmallVec<[V; 4]>;
 
 /// An answer for each value that has been asked about.
 #[derive(Default)]
@@ -43,7 +46,7 @@ pub enum Value<'a> {
     /// The items of a list, as items of the list around it.
     Splice(V),
     /// Forms of one thing, as the branches of an `if` give.
-    Choice(Vec<V>),
+    Choice(Values),
     /// Different things, each with the call, entry or class that selects it.
     Cases {
         cases: Rc<[(Node<'a>, V)]>,
@@ -67,7 +70,7 @@ pub enum Value<'a> {
     },
     Module {
         from: FileId,
-        name: String,
+        name: Name,
     },
     /// A parameter of a function that is looked at without a call.
     Parameter(Node<'a>),
@@ -77,7 +80,7 @@ pub enum Value<'a> {
     Hole {
         at: Node<'a>,
         frame: FrameId,
-        from: Vec<V>,
+        from: Values,
     },
     /// Data from outside the program.
     Source(Node<'a>, Origin),

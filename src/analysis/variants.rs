@@ -1,13 +1,14 @@
 //! Reads a value as text, and tells apart the prompts that one value may be.
 
 use rustc_hash::FxHashSet;
+use smallvec::smallvec;
 
 use super::calls::Need;
 use super::evaluator::Evaluator;
 use super::files::names_text_file;
 use super::messages::is_user_role;
 use super::node::{Node, NodeKey};
-use super::value::{Edit, NOTHING, V, Value};
+use super::value::{Edit, NOTHING, V, Value, Values};
 use crate::catalog::names::{NAMES, NameSet};
 use crate::ir::Expr;
 use crate::prompt::placeholders::Key;
@@ -34,12 +35,12 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Record(node, frame) => match node.entry(|key| NAMES.content_keys.has(key)) {
                 _ if has_other_role(node) || node.values().next().is_none() => NOTHING,
                 Some(content) => self.eval(content, frame),
-                None => self.hole(node, vec![value]),
+                None => self.hole(node, [value]),
             },
             Value::Object { made: Some((call, frame)), .. } => {
                 match call.entry(|key| NAMES.content_keys.has(key)).or_else(|| wrapped_text(call)) {
                     Some(content) if !has_other_role(call) => self.eval(content, frame),
-                    _ => self.hole(call, Vec::new()),
+                    _ => self.hole(call, []),
                 }
             }
             _ => value,
@@ -61,16 +62,17 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// The values whose text may be part of this one's.
-    pub fn operands(&mut self, value: V) -> Vec<V> {
+    pub fn operands(&mut self, value: V) -> Values {
         match &self[value] {
-            Value::Concat(items) | Value::List(items) | Value::Choice(items) => items.clone(),
+            Value::Concat(items) | Value::List(items) => Values::from_slice(items),
+            Value::Choice(options) => options.clone(),
             Value::Cases { cases, .. } => cases.iter().map(|&(_, case)| case).collect(),
-            Value::Splice(inner) | Value::Via(_, inner) | Value::Validated(inner, _) => vec![*inner],
-            Value::Edit { text, edit: Edit::Replace { new, .. } } => vec![*text, *new],
+            Value::Splice(inner) | Value::Via(_, inner) | Value::Validated(inner, _) => smallvec![*inner],
+            Value::Edit { text, edit: Edit::Replace { new, .. } } => smallvec![*text, *new],
             Value::Edit { text, edit: Edit::Fill(_, args) } => {
                 [*text].into_iter().chain(args.iter().map(|&(_, arg)| arg)).collect()
             }
-            Value::Edit { text, .. } => vec![*text],
+            Value::Edit { text, .. } => smallvec![*text],
             _ => Some(self.as_text(value)).filter(|&text| text != value).into_iter().collect(),
         }
     }

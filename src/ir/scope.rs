@@ -19,8 +19,9 @@ pub(super) struct Scope {
     pub results: Vec<Id>,
     /// By name. A key that starts with `.` is an access path that was written or checked.
     variables: FxHashMap<Name, Variable>,
-    /// Each change with the value before it, so that a branch can be undone.
+    /// Each change inside a branch with the value before it, so that the branch can be undone.
     changes: Vec<(Name, Option<Variable>)>,
+    open_forks: usize,
     /// For each open block, the names that it declares and what they hide.
     blocks: Vec<Vec<(Name, Option<Variable>)>>,
     outer_names: Vec<Name>,
@@ -43,8 +44,10 @@ struct Variable {
 pub struct Fork {
     start: usize,
     exited: bool,
-    /// For each branch that runs to its end, what it changed.
-    arms: Vec<FxHashMap<Name, Variable>>,
+    /// How many branches run to their end.
+    arms: usize,
+    /// What those have changed, in order of branch.
+    outcomes: Vec<(Name, Variable)>,
     /// What the first branch appends counts as always there.
     pub always_appends: bool,
 }
@@ -61,7 +64,7 @@ impl Scope {
 
     fn set(&mut self, name: &str, variable: Option<Variable>) {
         let before = self.put(name, variable);
-        self.changes.push((name.into(), before));
+        self.changes.extend((self.open_forks > 0).then(|| (name.into(), before)));
     }
 
     fn put(&mut self, name: &str, variable: Option<Variable>) -> Option<Variable> {
@@ -113,9 +116,8 @@ impl Builder {
         self.name_function(value, name);
         let binding = Some(self.bind(name, value, span));
         let scope = self.scope();
-        let hidden = scope.variables.get(name).copied();
         if let Some(block) = scope.blocks.last_mut() {
-            block.push((name.into(), hidden));
+            block.push((name.into(), scope.variables.get(name).copied()));
         }
         scope.set(name, Some(Variable { value, binding, in_block: !scope.blocks.is_empty(), foreign: false }));
     }
@@ -204,16 +206,14 @@ impl Builder {
         }
         let Some(key) = self.path_key(read) else { return read };
         match self.scope().variables.get(key.as_str()).copied() {
-            Some(variable) => {
-                self.add(Expr::Variable { name: key.into(), value: Some(variable.value) }, self.unit.span(read))
-            }
+            Some(variable) => self.add(Expr::Variable { name: key, value: Some(variable.value) }, self.unit.span(read)),
             None => read,
         }
     }
 
     /// `.x` for a field of `this`, and `.a.x` for a field of the variable `a`.
-    fn path_key(&self, id: Id) -> Option<String> {
-        let mut names = Vec::new();
+    fn path_key(&self, id: Id) -> Option<Name> {
+        let mut names = smallvec::SmallVec::<[&str; 4]>::new();
         let mut at = id;
         while let Expr::Field { base, name } = &self.unit[at]
             && names.len() < MAX_PATH_FIELDS
@@ -271,10 +271,12 @@ impl Builder {
 
     pub fn fork(&mut self) -> Fork {
         let scope = self.scope();
+        scope.open_forks += 1;
         Fork {
             start: scope.changes.len(),
             exited: std::mem::take(&mut scope.exited),
-            arms: Vec::new(),
+            arms: 0,
+            outcomes: Vec::new(),
             always_appends: false,
         }
     }
@@ -282,29 +284,27 @@ impl Builder {
     /// Ends one branch and undoes what it did.
     pub fn end_arm(&mut self, fork: &mut Fork) {
         let scope = self.scope();
-        let mut latest = FxHashMap::default();
-        for (name, before) in scope.changes.split_off(fork.start).into_iter().rev() {
-            let after = scope.put(&name, before);
-            latest.entry(name).or_insert(after);
-        }
-        if !std::mem::take(&mut scope.exited) {
-            fork.arms.push(latest.into_iter().filter_map(|(name, after)| Some((name, after?))).collect());
+        let mut changes = scope.changes.split_off(fork.start);
+        // The earliest change of each name has the value to go back to.
+        changes.sort_by(|left, right| left.0.cmp(&right.0));
+        changes.dedup_by(|later, earlier| later.0 == earlier.0);
+        let runs_on = !std::mem::take(&mut scope.exited);
+        fork.arms += usize::from(runs_on);
+        for (name, before) in changes {
+            let after = scope.put(&name, before).filter(|_| runs_on);
+            fork.outcomes.extend(after.map(|after| (name, after)));
         }
     }
 
     /// Merges the branches. Unless they are `exhaustive`, none of them may have run.
     pub fn join(&mut self, mut fork: Fork, exhaustive: bool, span: Span) {
-        if !exhaustive {
-            fork.arms.push(FxHashMap::default());
-        }
-        self.scope().exited = fork.exited || fork.arms.is_empty();
-        let arm_count = fork.arms.len();
-        let mut changed: BTreeMap<Name, Vec<Variable>> = BTreeMap::new();
-        for (name, variable) in fork.arms.into_iter().flatten() {
-            changed.entry(name).or_default().push(variable);
-        }
-        for (name, mut outcomes) in changed {
-            let before = self.scope().variables.get(&name).copied();
+        let arm_count = fork.arms + usize::from(!exhaustive);
+        self.scope().exited = fork.exited || arm_count == 0;
+        self.scope().open_forks -= 1;
+        fork.outcomes.sort_by(|left, right| left.0.cmp(&right.0));
+        for same in fork.outcomes.chunk_by(|left, right| left.0 == right.0) {
+            let (name, mut outcomes) = (&same[0].0, Vec::from_iter(same.iter().map(|&(_, outcome)| outcome)));
+            let before = self.scope().variables.get(name).copied();
             if let Some(before) = before.filter(|_| outcomes.len() < arm_count) {
                 outcomes.retain(|outcome| !matches!(self.unit[outcome.value], Expr::Checked(_)));
                 let is_append = |outcome: &Variable| matches!(self.unit[outcome.value], Expr::Append { .. });
@@ -322,7 +322,7 @@ impl Builder {
                     merged.binding = Some(self.bind(name.trim_start_matches('.'), value, span));
                 }
             }
-            self.scope().set(&name, Some(merged));
+            self.scope().set(name, Some(merged));
         }
     }
 
@@ -375,7 +375,7 @@ impl Builder {
     /// From here on, the variable or field is one of a fixed set of values.
     pub fn narrow(&mut self, subject: Id) {
         let key = match &self.unit[subject] {
-            Expr::Variable { name, .. } => name.to_string(),
+            Expr::Variable { name, .. } => name.clone(),
             Expr::Field { .. } => self.path_key(subject).unwrap_or_default(),
             _ => return,
         };

@@ -1,5 +1,6 @@
 //! What a name is read from, and which stretches of code are only prose, told with no parser.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -26,13 +27,13 @@ pub enum Receiver<'t> {
 pub struct Reader<'t> {
     pub language: Language,
     pub text: &'t str,
-    pub imports: &'t [String],
+    pub imports: &'t [Cow<'t, str>],
     /// The names that follow `as`, or `None` if an import may bind any name to something that has another.
     aliases: OnceCell<Option<FxHashSet<&'t str>>>,
 }
 
 impl<'t> Reader<'t> {
-    pub fn new(language: Language, text: &'t str, imports: &'t [String]) -> Reader<'t> {
+    pub fn new(language: Language, text: &'t str, imports: &'t [Cow<'t, str>]) -> Reader<'t> {
         Reader { language, text, imports, aliases: OnceCell::new() }
     }
 
@@ -59,7 +60,7 @@ impl<'t> Reader<'t> {
 
     fn is_module(&self, before: &str, name: &str) -> bool {
         before.strip_suffix(name).is_some_and(|ahead| !ahead.trim_end().ends_with('.'))
-            && self.imports.binary_search_by(|module| module.as_str().cmp(name)).is_ok()
+            && self.imports.binary_search_by(|module| module.as_ref().cmp(name)).is_ok()
             && !self.imports.iter().any(|module| module.strip_suffix(name).is_some_and(|rest| rest.ends_with('.')))
     }
 

@@ -37,14 +37,12 @@ impl FileSet {
         at.is_ok_and(|at| self.0[at].1 & 1 << (id % GROUP) != 0)
     }
 
-    pub fn within(&self, files: Range<FileId>) -> FileSet {
+    fn within(&self, files: Range<FileId>) -> impl Iterator<Item = (FileId, u64)> {
         let below =
             |end: FileId, group: FileId| 1u64.checked_shl(end.saturating_sub(group * GROUP)).map_or(!0, |bit| bit - 1);
         let groups = self.0[self.0.partition_point(|&(group, _)| group < files.start / GROUP)..].iter();
-        let groups = groups.take_while(|&&(group, _)| group * GROUP < files.end);
-        FileSet(
-            groups.map(|&(group, mask)| (group, mask & below(files.end, group) & !below(files.start, group))).collect(),
-        )
+        let groups = groups.take_while(move |&&(group, _)| group * GROUP < files.end);
+        groups.map(move |&(group, mask)| (group, mask & below(files.end, group) & !below(files.start, group)))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = FileId> {
@@ -75,9 +73,9 @@ impl WordIndex {
         mark(&mut self.0[(id / GROUP) as usize], id, words);
     }
 
-    pub fn candidates(&self, word: Word, among: &FileSet) -> impl Iterator<Item = FileId> {
+    pub fn candidates(&self, word: Word, among: &FileSet, range: Range<FileId>) -> impl Iterator<Item = FileId> {
         let [first, second] = word.buckets(BUCKETS);
-        among.0.iter().flat_map(move |&(group, mask)| {
+        among.within(range).flat_map(move |(group, mask)| {
             let masks = &self.0[group as usize];
             members((group, mask & masks[first] & masks[second]))
         })

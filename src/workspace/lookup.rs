@@ -27,7 +27,7 @@ impl Workspace {
         if folder.is_empty() {
             return 0..self.files.len() as FileId;
         }
-        let prefix = format!("{folder}/");
+        let prefix = [folder, "/"].concat();
         let start = self.files.partition_point(|file| file.path < prefix);
         let count = self.files[start..].partition_point(|file| file.path.starts_with(&prefix));
         start as FileId..(start + count) as FileId
@@ -38,10 +38,14 @@ impl Workspace {
         &self.loadable
     }
 
+    /// Those of the `files` in a range that have the word.
+    pub fn with_word(&self, word: Word, files: &FileSet, range: Range<FileId>) -> impl Iterator<Item = FileId> {
+        self.index.candidates(word, files, range).filter(move |&id| self.file(id).words.contains(&word))
+    }
+
     /// Those of the `files` that have the word and that `wanted` accepts.
     pub fn mentioning(&self, word: Word, files: &FileSet, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
-        let candidates = self.index.candidates(word, files);
-        candidates.filter(|&id| self.file(id).words.contains(&word) && wanted(self.file(id))).collect()
+        self.with_word(word, files, self.under("")).filter(|&id| wanted(self.file(id))).collect()
     }
 
     /// The same, in the widest folder above `from` that has at most `limit` of them. A common name
@@ -54,9 +58,20 @@ impl Workspace {
         limit: usize,
         wanted: impl Fn(&File) -> bool,
     ) -> Vec<FileId> {
-        let found =
-            paths::folders_above(from).map(|folder| self.mentioning(word, &files.within(self.under(folder)), &wanted));
-        found.take_while(|found| found.len() <= limit).last().unwrap_or_default()
+        let (mut found, mut searched) = (Vec::new(), None);
+        for outer in paths::folders_above(from).map(|folder| self.under(folder)) {
+            let inner: Range<FileId> = searched.replace(outer.clone()).unwrap_or(outer.end..outer.end);
+            let around = [outer.start..inner.start, inner.end..outer.end].into_iter();
+            let more = around.flat_map(|range| self.with_word(word, files, range)).filter(|&id| wanted(self.file(id)));
+            let before = found.len();
+            found.extend(more.take(limit + 1 - before));
+            if found.len() > limit {
+                found.truncate(before);
+                break;
+            }
+        }
+        found.sort_unstable();
+        found
     }
 
     /// The files other than code that a path may mean, where `*` stands for what is not known.
@@ -115,21 +130,8 @@ impl imports::Project for Workspace {
         self.find(path).is_some()
     }
 
-    fn named(&self, name: &str) -> &[String] {
-        let by_name = self.by_name.get_or_init(|| {
-            let mut by_name: FxHashMap<String, Vec<String>> = FxHashMap::default();
-            let mut previous = "";
-            for path in self.paths() {
-                let new_folders = paths::folders_above(path).take_while(|folder| !paths::is_within(previous, folder));
-                for base in new_folders.chain([paths::without_extension(path)]) {
-                    by_name.entry(paths::name_of(base).to_lowercase()).or_default().push(base.to_owned());
-                }
-                previous = path;
-            }
-            by_name.values_mut().for_each(|bases| bases.sort_by_cached_key(|base| imports::folder_name(base)));
-            by_name
-        });
-        by_name.get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
+    fn index(&self) -> &imports::Index {
+        self.import_index.get_or_init(|| imports::Index::of(&self.paths().collect::<Vec<_>>()))
     }
 
     fn is_installed(&self, folder: &str) -> bool {
@@ -141,11 +143,16 @@ impl imports::Project for Workspace {
         paths.filter(|path| paths::folder_of(path) == folder).cloned().collect()
     }
 
-    fn documents_with(&self, name: &str, word: &str, from: &str) -> Vec<&str> {
-        let (start, word) = (name.to_ascii_lowercase(), Word::of(word));
-        let files = self.loadable_named(&start).map(|id| self.file(id));
-        let files = files.filter(|file| file.words.contains(&word) && paths::name_of(&file.path) == name);
-        let mut found: Vec<&str> = files.map(|file| file.path.as_str()).collect();
+    fn manifests_with(&self, name: &str, word: &str, from: &str) -> Vec<&str> {
+        let by_word = self.manifests_by_word.get_or_init(|| {
+            let mut by_word: FxHashMap<Word, Vec<FileId>> = FxHashMap::default();
+            for id in self.loadable.iter().filter(|&id| imports::is_manifest(&self.file(id).path)) {
+                self.file(id).words.iter().for_each(|(word, _)| by_word.entry(word).or_default().push(id));
+            }
+            by_word
+        });
+        let paths = by_word.get(&Word::of(word)).into_iter().flatten().map(|&id| self.file(id).path.as_str());
+        let mut found: Vec<&str> = paths.filter(|path| paths::name_of(path) == name).collect();
         found.sort_by_cached_key(|path| std::cmp::Reverse(paths::nearness(path, from)));
         found
     }

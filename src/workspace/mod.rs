@@ -20,8 +20,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::catalog::models::Models;
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::source::words::Word;
 use crate::source::{Source, paths};
-use crate::syntax::Kind;
+use crate::syntax::{Kind, imports};
 use walk::Found;
 
 pub use file::File;
@@ -89,7 +90,8 @@ pub struct Workspace {
     everywhere: FileSet,
     loadable: FileSet,
     loadable_by_name: OnceLock<Vec<(String, FileId)>>,
-    by_name: OnceLock<FxHashMap<String, Vec<String>>>,
+    import_index: OnceLock<imports::Index>,
+    manifests_by_word: OnceLock<FxHashMap<Word, Vec<FileId>>>,
 }
 
 impl Workspace {
@@ -132,7 +134,8 @@ impl Workspace {
             everywhere: FileSet::default(),
             loadable: FileSet::default(),
             loadable_by_name: OnceLock::new(),
-            by_name: OnceLock::new(),
+            import_index: OnceLock::new(),
+            manifests_by_word: OnceLock::new(),
         };
         workspace.survey();
         Ok(workspace)
@@ -149,6 +152,7 @@ impl Workspace {
         let Some(id) = self.find(path) else { return false };
         self.files[id as usize].replace(text.map(String::into_bytes), &self.models);
         self.index.add(id, &self.files[id as usize].words);
+        self.manifests_by_word.take();
         if self.packages.has_new_import(self, id) {
             self.link_packages();
         }

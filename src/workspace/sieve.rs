@@ -2,6 +2,7 @@
 //!
 //! Each test here is implied by a match on the IR, so the sieve never changes a result.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::Arc;
@@ -51,7 +52,7 @@ pub fn sift(
     kind: Kind,
     source: &Arc<Source>,
     text: &str,
-    imports: &[String],
+    imports: &[Cow<str>],
     include_tests: bool,
 ) -> Sifted {
     let Some(language) = kind.language() else {

@@ -86,7 +86,7 @@ fn template_flows<'a>(project: &Project<'a>, call: Node<'a>) -> Vec<Flow> {
     let entries = call.expr().entries().iter();
     let args: Vec<_> =
         entries.map(|entry| (entry.key.as_deref(), evaluator.eval(call.at(entry.value), ROOT))).collect();
-    let filled = variables.into_iter().filter_map(|name| evaluator.filling(&Key::Name(name), &args)).collect();
+    let filled: Vec<V> = variables.into_iter().filter_map(|name| evaluator.filling(&Key::Name(name), &args)).collect();
     let filled = evaluator.choice(filled);
     evaluator.request_flows(filled, call, Sink::SystemRole)
 }

@@ -95,7 +95,7 @@ impl<'a> Project<'a> {
         goal: Goal,
         depth: usize,
     ) -> Arc<Summary> {
-        self.summaries.get(((code.file, code.part), seeds.clone(), goal, depth), || {
+        self.about(code.file).summaries.get((code.part, seeds.clone(), goal, depth), || {
             let mut hits = Vec::new();
             let marked = dependents(code, body_of(code, function), &seeds, |node, is_marked| {
                 let (is_hit, carries) = self.step_through(node, is_marked, goal, depth);

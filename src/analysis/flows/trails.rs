@@ -1,11 +1,12 @@
 //! The way from a source of outside data to a value.
 
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 
 use super::super::access::is_import;
 use super::super::evaluator::{Evaluator, Reach};
 use super::super::node::Node;
-use super::super::value::{Edit, Origin, V, Value};
+use super::super::value::{Edit, Origin, V, Value, Values};
 use super::{Flow, Sink};
 use crate::ir::Placeholders;
 use crate::prompt::placeholders;
@@ -55,23 +56,23 @@ fn is_same_line(left: &Location, right: &Location) -> bool {
 
 impl<'a> Evaluator<'_, 'a> {
     /// The values that a value's content may come from.
-    fn inputs(&mut self, value: V, past_checks: bool) -> Vec<V> {
+    fn inputs(&mut self, value: V, past_checks: bool) -> Values {
         match self[value] {
             Value::Hole { ref from, .. } => from.clone(),
             Value::Checked(inner) => past_checks.then_some(inner).into_iter().collect(),
             Value::Record(node, frame) | Value::Object { made: Some((node, frame)), .. } => {
                 node.values().map(|entry| self.eval(entry, frame)).collect()
             }
-            Value::Choice(_) if self.memo.guesses.contains(&value) => Vec::new(),
+            Value::Choice(_) if self.memo.guesses.contains(&value) => Values::new(),
             // A callback that fills in a template from a table is asked only for the names that the template has.
             Value::Edit { text, edit: Edit::Replace { new, .. } } => {
                 if self.fills_no_placeholder(text, new) {
-                    vec![text]
+                    smallvec![text]
                 } else {
-                    vec![text, new]
+                    smallvec![text, new]
                 }
             }
-            Value::Function { .. } if self.reach < Reach::Callers => Vec::new(),
+            Value::Function { .. } if self.reach < Reach::Callers => Values::new(),
             _ => self.operands(value),
         }
     }

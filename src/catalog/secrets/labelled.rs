@@ -84,7 +84,8 @@ pub fn values(text: &str, secrets: &mut Vec<Secret>) {
 fn named(before: &str) -> Option<Named> {
     let mut names = before.rsplit(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
     let own = words_of(names.next()?);
-    let words = [words_of(names.next().unwrap_or_default()), own.clone()].concat();
+    let mut words = words_of(names.next().unwrap_or_default());
+    words.extend_from_slice(&own);
     let named = DATA.names.judge(&words)?;
     Some(if DATA.names.is_harmless(&own) { Named::Vague } else { named })
 }

@@ -1,5 +1,6 @@
 //! Names that say that a value is a credential.
 
+use compact_str::CompactString;
 use serde::Deserialize;
 
 use super::DATA;
@@ -29,26 +30,32 @@ impl Names {
     }
 
     /// What a name, given as its words, says of its value.
-    pub fn judge(&self, mut words: &[String]) -> Option<Named> {
+    pub fn judge(&self, mut words: &[CompactString]) -> Option<Named> {
         while let [rest @ .., last] = words
-            && (self.endings.contains(last) || last.parse::<u8>().is_ok())
+            && (has(&self.endings, last) || last.parse::<u8>().is_ok())
         {
             words = rest;
         }
         let is_unspaced = words.last().is_some_and(|last| !last.is_ascii());
         let ends_with = |name: &String| match words {
-            [.., last] if is_unspaced => last.ends_with(name),
+            [.., last] if is_unspaced => last.ends_with(name.as_str()),
             [.., last] if last == name => true,
-            [.., first, last] => name.strip_suffix(last).and_then(|rest| rest.strip_suffix(' ')) == Some(first),
+            [.., first, last] if first.len() + 1 + last.len() == name.len() => {
+                name.split_once(' ') == Some((first, last))
+            }
             _ => false,
         };
         let lists = [(&self.passwords, Named::Password), (&self.keys, Named::Key), (&self.vague, Named::Vague)];
         lists.into_iter().find(|(names, _)| names.iter().any(ends_with)).map(|(_, named)| named)
     }
 
-    pub fn is_harmless(&self, words: &[String]) -> bool {
-        words.iter().any(|word| self.harmless.contains(word))
+    pub fn is_harmless(&self, words: &[CompactString]) -> bool {
+        words.iter().any(|word| has(&self.harmless, word))
     }
+}
+
+fn has(list: &[String], word: &str) -> bool {
+    list.iter().any(|listed| listed == word)
 }
 
 /// Whether a variable, field or setting of this name holds a credential.
@@ -56,27 +63,23 @@ pub fn is_secret_name(name: &str) -> bool {
     let names = &DATA.names;
     let words = words_of(name);
     // A bare `token` is as often a piece of text, and `PWD` is the working directory.
-    let is_vague = matches!(&words[..], [only] if names.vague.contains(only) && (name == "PWD" || name == only));
+    let is_vague = matches!(&words[..], [only] if has(&names.vague, only) && (name == "PWD" || only == name));
     !is_vague && !names.is_harmless(&words) && matches!(names.judge(&words), Some(Named::Password | Named::Key))
 }
 
 /// The words of `snake_case`, `camelCase` or prose, in lower case.
-pub fn words_of(name: &str) -> Vec<String> {
-    let characters: Vec<char> = name.chars().collect();
-    let mut words = vec![String::new()];
-    for (index, &character) in characters.iter().enumerate() {
-        let previous = index.checked_sub(1).map_or(' ', |index| characters[index]);
-        let lower_follows = characters.get(index + 1).is_some_and(char::is_ascii_lowercase);
-        let begins_word = (character.is_ascii_uppercase() && (!previous.is_ascii_uppercase() || lower_follows))
+pub fn words_of(name: &str) -> Vec<CompactString> {
+    let (mut words, mut previous) = (Vec::<CompactString>::new(), ' ');
+    for (at, character) in name.char_indices() {
+        let previous = std::mem::replace(&mut previous, character);
+        let lower_follows = || name.as_bytes().get(at + 1).is_some_and(u8::is_ascii_lowercase);
+        let begins_word = (character.is_ascii_uppercase() && (!previous.is_ascii_uppercase() || lower_follows()))
             || character.is_ascii() != previous.is_ascii()
             || !previous.is_alphanumeric();
-        if begins_word {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| character.is_alphanumeric()) {
-            word.push(character.to_ascii_lowercase());
+        if character.is_alphanumeric() {
+            words.extend(begins_word.then(CompactString::default));
+            words.last_mut().into_iter().for_each(|word| word.push(character.to_ascii_lowercase()));
         }
     }
-    words.retain(|word| !word.is_empty());
     words
 }

@@ -1,28 +1,26 @@
 //! Which files an import leads to. No import leads out of the project.
 
+mod index;
 mod written;
-
-use std::cmp::Reverse;
 
 use super::Language;
 use crate::ir::{Expr, Id, Unit};
 use crate::source::paths::{self, folder_of, folders_above, join};
-use crate::source::words::Word;
+use index::Base;
 
+pub use index::Index;
 pub use written::{folders_up, written_in};
 
 /// What resolving an import needs to know of the project. Paths are root-relative.
 pub trait Project {
     fn has_file(&self, path: &str) -> bool;
-    /// Folders, and files without their extension, whose last name is `name` in any letter case.
-    /// They are in order of [`folder_name`].
-    fn named(&self, name: &str) -> &[String];
+    fn index(&self) -> &Index;
     fn files_in(&self, folder: &str) -> Vec<String>;
     /// Whether the folder holds releases as an installer unpacks them.
     fn is_installed(&self, folder: &str) -> bool;
     fn document(&self, path: &str) -> Option<&Unit>;
-    /// The documents of this file name that have the word in them, nearest first.
-    fn documents_with(&self, name: &str, word: &str, from: &str) -> Vec<&str>;
+    /// The manifests of this file name that have the word in them, nearest first.
+    fn manifests_with(&self, name: &str, word: &str, from: &str) -> Vec<&str>;
 }
 
 pub fn resolve(project: &dyn Project, language: Language, from: &str, module: &str) -> Vec<String> {
@@ -31,7 +29,9 @@ pub fn resolve(project: &dyn Project, language: Language, from: &str, module: &s
         Language::JavaScript | Language::TypeScript | Language::Tsx => javascript(project, from, module),
         Language::Rust => rust(project, from, module),
         Language::Go => return go(project, from, module),
-        Language::Java | Language::CSharp => ending_with(project, from, &module.replace('.', "/"))
+        Language::Java | Language::CSharp => project
+            .index()
+            .ending_with(&module.replace('.', "/"), from, |_| true)
             .iter()
             .find_map(|base| file_at(project, base, &[".java"])),
     };
@@ -66,32 +66,8 @@ pub fn package_of<'p>(project: &dyn Project, language: Language, path: &'p str) 
     folder.unwrap_or_default()
 }
 
-/// The name of the folder that a path lies right in.
-pub fn folder_name(path: &str) -> Word {
-    Word::of(paths::name_of(folder_of(path)))
-}
-
-/// The folders and extensionless files whose path ends in `tail`, nearest first.
-fn ending_with<'a>(project: &'a dyn Project, from: &str, tail: &str) -> Vec<&'a str> {
-    // On macOS and Windows, an import works whatever its letter case.
-    let ends = |base: &&str| {
-        let split = base.len().checked_sub(tail.len()).and_then(|at| base.split_at_checked(at));
-        split.is_some_and(|(head, end)| end.eq_ignore_ascii_case(tail) && (head.is_empty() || head.ends_with('/')))
-    };
-    let mut named = project.named(paths::name_of(tail));
-    // A large project has thousands of files with a name such as `base`.
-    if tail.contains('/') {
-        let wanted = folder_name(tail);
-        named = &named[named.partition_point(|base| folder_name(base) < wanted)..];
-        named = &named[..named.partition_point(|base| folder_name(base) == wanted)];
-    }
-    let mut bases: Vec<&str> = named.iter().map(String::as_str).filter(ends).collect();
-    bases.sort_by_cached_key(|&base| (!base.ends_with(tail), Reverse(paths::nearness(base, from)), base.len(), base));
-    bases
-}
-
 fn file_at(project: &dyn Project, base: &str, endings: &[&str]) -> Option<String> {
-    if !base.is_empty() && !paths::name_of(base).contains('.') && project.named(paths::name_of(base)).is_empty() {
+    if !base.is_empty() && !paths::name_of(base).contains('.') && !project.index().may_have(paths::name_of(base)) {
         return None;
     }
     let mut path = String::new();
@@ -118,7 +94,12 @@ fn python(project: &dyn Project, from: &str, module: &str) -> Option<String> {
         let is_package = || paths::name_of(folder) != "src" && file_at(project, folder, &["/__init__.py"]).is_some();
         paths::is_within(from, folder) || !(is_package() || apart.any(|above| project.is_installed(above)))
     };
-    let bases = ending_with(project, from, &tail).into_iter().filter(on_search_path);
+    // Most namesakes of a top-level module lie inside other packages.
+    let may_fit = |base: &Base| {
+        let is_hidden = |folder: &str| !paths::is_within(from, folder) && paths::name_of(folder) != "src";
+        base.is_python_module && !(base.is_in_python_package && !name.contains('.') && is_hidden(folder_of(&base.path)))
+    };
+    let bases = project.index().ending_with(&tail, from, may_fit).into_iter().filter(on_search_path);
     bases.filter_map(|base| file_at(project, base, ENDINGS)).find(|path| path != from)
 }
 
@@ -172,12 +153,10 @@ fn javascript(project: &dyn Project, from: &str, module: &str) -> Option<String>
 /// What `paths` and `baseUrl` of the nearest TypeScript configs make of a module's name.
 fn aliased(project: &dyn Project, from: &str, module: &str) -> Vec<String> {
     const CONFIGS: &[&str] = &["tsconfig", "tsconfig.app", "tsconfig.base", "jsconfig"];
-    let configs = CONFIGS.iter().flat_map(|name| project.named(name));
-    let mut configs: Vec<&String> = configs.filter(|config| paths::is_within(from, folder_of(config))).collect();
-    configs.sort_by_key(|config| Reverse(folder_of(config).len()));
+    let names = Vec::from_iter(CONFIGS.iter().filter(|name| project.index().may_have(name)));
     let mut bases = Vec::new();
-    for path in configs {
-        let (folder, Some(config)) = (folder_of(path), project.document(&format!("{path}.json"))) else { continue };
+    for (folder, name) in folders_above(from).flat_map(|folder| names.iter().map(move |name| (folder, name))) {
+        let Some(config) = join(folder, name).and_then(|path| project.document(&(path + ".json"))) else { continue };
         let base_url = value_at(config, &["compilerOptions", "baseUrl"]).and_then(|id| config.text(id));
         let Some(base) = join(folder, base_url.unwrap_or(".")) else { continue };
         for alias in value_at(config, &["compilerOptions", "paths"]).map_or(&[][..], |id| config[id].entries()) {
@@ -210,10 +189,10 @@ fn package_folder(project: &dyn Project, from: &str, manifest: &str, keys: &[&st
         declared.is_some_and(|declared| declared == name || declared.replace('-', "_") == name)
     };
     let last_word = name.rsplit(['/', '-', '.']).next().unwrap_or(name);
-    let mut manifests = project.documents_with(manifest, last_word, from);
+    let mut manifests = project.manifests_with(manifest, last_word, from);
     // Code writes an underscore where a crate's manifest has a hyphen.
     manifests.extend(
-        last_word.rsplit_once('_').into_iter().flat_map(|(_, word)| project.documents_with(manifest, word, from)),
+        last_word.rsplit_once('_').into_iter().flat_map(|(_, word)| project.manifests_with(manifest, word, from)),
     );
     manifests.into_iter().find(is_named).map(|path| folder_of(path).to_owned())
 }
@@ -266,7 +245,8 @@ fn is_from_registry(project: &dyn Project, from: &str, name: &str) -> bool {
 
 fn go(project: &dyn Project, from: &str, module: &str) -> Vec<String> {
     let tails = module.match_indices('/').map(|(slash, _)| &module[slash + 1..]);
-    let packages = tails.flat_map(|tail| ending_with(project, from, tail)).map(|folder| project.files_in(folder));
+    let packages =
+        tails.flat_map(|tail| project.index().ending_with(tail, from, |_| true)).map(|folder| project.files_in(folder));
     let mut sources = packages
         .map(|files| files.into_iter().filter(|path| Language::of(path) == Some(Language::Go)).collect::<Vec<_>>());
     sources.find(|files| !files.is_empty()).unwrap_or_default()

@@ -1,12 +1,14 @@
 //! The modules that code imports, read off its text with no parser. Comments and strings may add some.
 
+use std::borrow::Cow;
+
 use memchr::memmem;
 
 use crate::source::words;
 use crate::syntax::Language;
 
 /// Empty for a language whose files are all taken to be one package.
-pub fn written_in(language: Language, code: &str) -> Vec<String> {
+pub fn written_in(language: Language, code: &str) -> Vec<Cow<'_, str>> {
     let mut modules = match language {
         Language::Python => python(code),
         Language::JavaScript | Language::TypeScript | Language::Tsx => javascript(code),
@@ -24,7 +26,7 @@ pub fn folders_up(language: Language, module: &str) -> Option<usize> {
     Some(if language == Language::Python { further_dots } else { module.matches("..").count() })
 }
 
-fn python(code: &str) -> Vec<String> {
+fn python(code: &str) -> Vec<Cow<'_, str>> {
     let mut modules = Vec::new();
     let mut line_end = 0;
     for keyword in words::occurrences(code, "import") {
@@ -39,17 +41,17 @@ fn python(code: &str) -> Vec<String> {
         let ahead = before.trim_end_matches(is_in_name);
         if ahead.trim_end().ends_with("from") && ahead.len() < before.len() {
             let module = &before[ahead.len()..];
-            modules.push(module.to_owned());
+            modules.push(module.into());
             // A folder that is no package is imported for the packages inside it.
             if !module.trim_start_matches('.').contains('.') {
                 let separator = if module.ends_with('.') { "" } else { "." };
                 let list =
                     if line.trim_start().starts_with('(') { rest.split(')').next().unwrap_or(line) } else { line };
                 line_end = line_end.max(keyword.end + list.len());
-                modules.extend(list.split(',').map(|item| [module, separator, first_name(item)].concat()));
+                modules.extend(list.split(',').map(|item| [module, separator, first_name(item)].concat().into()));
             }
         } else if before.is_empty() || before.ends_with(['\n', ':', ';']) {
-            modules.extend(line.split(',').map(|item| first_name(item).to_owned()));
+            modules.extend(line.split(',').map(|item| first_name(item).into()));
         }
     }
     modules
@@ -64,18 +66,18 @@ fn first_name(item: &str) -> &str {
     &item[..item.find(|c| !is_in_name(c)).unwrap_or(item.len())]
 }
 
-fn javascript(code: &str) -> Vec<String> {
+fn javascript(code: &str) -> Vec<Cow<'_, str>> {
     let keywords = ["from", "import", "require"].into_iter().flat_map(|keyword| words::occurrences(code, keyword));
     let quoted = |keyword: std::ops::Range<usize>| {
         let rest = code[keyword.end..].trim_start_matches([' ', '\t', '\n', '(']).strip_prefix(['"', '\'', '`'])?;
         let end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\'' | b'`' | b'\n')).unwrap_or(rest.len());
-        Some(rest[..end].to_owned())
+        Some(rest[..end].into())
     };
     keywords.filter_map(quoted).collect()
 }
 
 /// The first name of each path, since a crate needs no `use`.
-fn rust(code: &str) -> Vec<String> {
+fn rust(code: &str) -> Vec<Cow<'_, str>> {
     let mut names: Vec<&str> = memmem::find_iter(code.as_bytes(), "::")
         .filter_map(|at| {
             let ahead = code[..at].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
@@ -84,5 +86,5 @@ fn rust(code: &str) -> Vec<String> {
         .collect();
     names.sort_unstable();
     names.dedup();
-    names.into_iter().map(str::to_owned).collect()
+    names.into_iter().map(Cow::from).collect()
 }

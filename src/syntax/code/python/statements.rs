@@ -37,6 +37,13 @@ impl Line<'_> {
     }
 }
 
+/// The tokens that make up just this span, if the lines have such.
+pub fn tokens_at<'t>(lines: &[Line<'t>], span: Span) -> Option<&'t [Token]> {
+    let tokens = lines.get(lines.partition_point(|line| line.span.end <= span.start))?.tokens;
+    let tokens = &tokens[tokens.binary_search_by_key(&span.start, |token| token.span.start).ok()?..];
+    Some(&tokens[..=tokens.binary_search_by_key(&span.end, |token| token.span.end).ok()?])
+}
+
 struct Kept {
     tree: Rc<Tree>,
     /// Since room was last made.

@@ -1,6 +1,9 @@
 //! Lowers the plain code that the parser was shown as a name.
 
+use std::borrow::Cow;
+
 use super::super::super::tree::Node;
+use super::super::statements::tokens_at;
 use super::super::tokens::{Kind, Token, span_of, tokens};
 use super::super::{assign_name, call_of, is_name};
 use super::{Item, Link, Reader, strings};
@@ -19,8 +22,10 @@ pub fn lower(l: &mut Lower, name: Node) -> Id {
 }
 
 /// The tokens that a name stands in for.
-pub fn tokens_of(l: &Lower, name: Node) -> Vec<Token> {
-    tokens(l.source(name), l.span(name).start, false).unwrap_or_default()
+pub fn tokens_of<'a>(l: &Lower<'a>, name: Node) -> Cow<'a, [Token]> {
+    let span = l.span(name);
+    let read_again = || tokens(l.source(name), span.start, false).unwrap_or_default().into();
+    tokens_at(l.lines, span).map_or_else(read_again, Cow::Borrowed)
 }
 
 pub fn statement(l: &mut Lower, item: Item) -> Id {

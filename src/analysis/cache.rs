@@ -1,0 +1,67 @@
+//! Answers that depend on nothing but the project, so that any thread may work them out first.
+
+use std::hash::{BuildHasher, Hash};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::files::Settings;
+use super::flows::{Goal, Summary};
+use super::node::{Class, Node, NodeKey};
+use super::usages::Targets;
+use crate::catalog::models::Entry;
+use crate::ir::{Id, Name};
+use crate::source::Location;
+use crate::source::words::Word;
+use crate::syntax::Part;
+use crate::workspace::FileId;
+
+pub struct Cache<K, V, const LOCKS: usize = 1>([Mutex<FxHashMap<K, V>>; LOCKS]);
+
+/// One that every thread is busy with.
+pub type SharedCache<K, V> = Cache<K, V, 16>;
+
+impl<K, V, const LOCKS: usize> Default for Cache<K, V, LOCKS> {
+    fn default() -> Self {
+        Cache(std::array::from_fn(|_| Mutex::default()))
+    }
+}
+
+impl<K: Eq + Hash, V: Clone, const LOCKS: usize> Cache<K, V, LOCKS> {
+    pub fn get<T: Into<V>>(&self, key: K, work_out: impl FnOnce() -> T) -> V {
+        let shard = &self.0[(FxBuildHasher.hash_one(&key) >> 32) as usize % LOCKS];
+        let lock = || shard.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = lock().get(&key) {
+            return known.clone();
+        }
+        let answer = work_out().into();
+        lock().insert(key, answer.clone());
+        answer
+    }
+}
+
+pub type Nodes<'a> = Arc<[Node<'a>]>;
+pub type Classes<'a> = Arc<[Class<'a>]>;
+type SummaryKey = (Part, Vec<Id>, Goal, usize);
+
+/// The answers about one file. Threads seldom work in the same file, so they seldom meet at a lock.
+#[derive(Default)]
+pub struct Answers<'a> {
+    pub imports: Cache<Name, Arc<[FileId]>>,
+    pub assignments: Cache<Name, Nodes<'a>>,
+    pub documents: Cache<Word, Vec<FileId>>,
+    pub foreign_classes: Cache<Word, bool>,
+    pub browser_entry: Cache<(), Option<Location>>,
+    pub settings: Cache<(), Arc<Settings<'a>>>,
+    pub user_literals: Cache<Part, Arc<FxHashSet<NodeKey>>>,
+    pub notable_calls: Cache<Part, Arc<[(Node<'a>, &'a Entry)]>>,
+    pub summaries: Cache<SummaryKey, Arc<Summary>>,
+    pub entries: Cache<(Part, Id), Vec<&'a Entry>>,
+    pub callers: Cache<(Part, Id), Nodes<'a>>,
+    pub targets: Cache<(Part, Id), Arc<Targets<'a>>>,
+    // These go by the name of a class, and of its member.
+    pub lineages: Cache<&'a str, Classes<'a>>,
+    pub constructions: Cache<&'a str, Nodes<'a>>,
+    pub subclasses: Cache<(&'a str, &'a str), Classes<'a>>,
+    pub stores: Cache<(&'a str, Name), Nodes<'a>>,
+}
