@@ -94,7 +94,7 @@ impl<'a> Project<'a> {
     }
 
     /// The catalog's entries for a call, a record of some class, or a read of a field.
-    pub fn entries(&self, node: Node<'a>) -> Vec<&'a Entry> {
+    pub fn entries(&self, node: Node<'a>) -> Box<[&'a Entry]> {
         self.about(node.code.file).entries.get((node.code.part, node.id), || self.work_out_entries(node, |_| true))
     }
 

@@ -56,7 +56,7 @@ pub struct Answers<'a> {
     pub user_literals: Cache<Part, Arc<FxHashSet<NodeKey>>>,
     pub notable_calls: Cache<Part, Arc<[(Node<'a>, &'a Entry)]>>,
     pub summaries: Cache<SummaryKey, Arc<Summary>>,
-    pub entries: Cache<(Part, Id), Vec<&'a Entry>>,
+    pub entries: Cache<(Part, Id), Box<[&'a Entry]>>,
     pub callers: Cache<(Part, Id), Nodes<'a>>,
     pub targets: Cache<(Part, Id), Arc<Targets<'a>>>,
     // These go by the name of a class, and of its member.

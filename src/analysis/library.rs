@@ -98,15 +98,16 @@ impl<'a> Evaluator<'_, 'a> {
                 return Some(self.result_if_function(function, Some(item), node));
             }
             Role::Lookup => {
-                let (table, key) = (nth(self, 0)?, nth(self, 1)?);
+                let key = nth(self, 1)?;
                 // Given a class, it loads a row, and the next argument is the row's key and no default.
                 if self.each_option(key).any(|option| matches!(self[option], Value::Class(_))) {
                     return Some(self.hole(node, []));
                 }
+                // The search behind the table may use up all the steps.
+                let (defaults, table) = (all(self, 2), nth(self, 0)?);
                 let found = self.index(table, key, node);
                 let found = self.or_configured(found, node);
-                let options = [vec![found], all(self, 2)].concat();
-                return Some(self.choice(options));
+                return Some(self.choice([found].into_iter().chain(defaults)));
             }
             Role::Setting => {
                 let key = nth(self, 0)?;

@@ -133,12 +133,12 @@ impl<'a> Node<'a> {
 
     /// The function that the node is in.
     pub fn enclosing(self) -> Option<Node<'a>> {
-        let index = self.code.unit.nodes[self.id.0 as usize].function()?;
+        let index = self.code.unit.owner(self.id).function? as usize;
         Some(self.at(self.code.unit.functions[index].id))
     }
 
     pub fn class(self) -> Option<Class<'a>> {
-        let index = self.code.unit.nodes[self.id.0 as usize].class()?;
+        let index = self.code.unit.owner(self.id).class? as usize;
         self.code.class_named(&self.code.unit.classes[index].name)
     }
 

@@ -1,13 +1,11 @@
 //! Builds a [`Unit`] for a lowering: expressions, functions and classes.
 
-use std::num::NonZeroU32;
-
 use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
 use super::{
-    Binding, Class, Data, DataValue, Entry, Expr, Field, Function, FunctionKind, Id, Name, Node, Parameter, Statement,
-    Test, Unit,
+    Binding, Class, Data, DataValue, Entry, Expr, Field, Function, FunctionKind, Id, Name, Node, Owner, Parameter,
+    Statement, Test, Unit,
 };
 use crate::source::{Literal, Span};
 
@@ -45,6 +43,7 @@ impl Builder {
         fit(&mut self.unit.classes);
         fit(&mut self.unit.bindings);
         fit(&mut self.unit.stores);
+        fit(&mut self.unit.owners);
         self.unit.classes.iter_mut().for_each(|class| fit(&mut class.fields));
         self.unit
     }
@@ -54,10 +53,13 @@ impl Builder {
         if let Expr::Concat(ids) | Expr::List(ids) | Expr::Choice(ids) | Expr::Unknown(ids) = &mut expr {
             fit(ids);
         }
-        let function = self.scopes.last().and_then(|scope| scope.function);
-        let [function, class] = [function, self.class].map(|index| NonZeroU32::new(index? + 1));
-        self.unit.nodes.push(Node { expr, span, function, class });
-        Id(self.unit.nodes.len() as u32 - 1)
+        let id = Id(self.unit.nodes.len() as u32);
+        let owner = Owner { function: self.scopes.last().and_then(|scope| scope.function), class: self.class };
+        if self.unit.owners.last().map_or_else(Owner::default, |&(_, last)| last) != owner {
+            self.unit.owners.push((id, owner));
+        }
+        self.unit.nodes.push(Node { expr, span });
+        id
     }
 
     pub fn text(&mut self, literal: Literal, span: Span) -> Id {

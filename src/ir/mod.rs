@@ -7,7 +7,6 @@ mod builder;
 mod data;
 mod scope;
 
-use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -143,19 +142,13 @@ impl Entry {
 pub struct Node {
     pub expr: Expr,
     pub span: Span,
-    /// One more than each index, so that `None` takes no space.
-    function: Option<NonZeroU32>,
-    class: Option<NonZeroU32>,
 }
 
-impl Node {
-    pub fn function(&self) -> Option<usize> {
-        Some(self.function?.get() as usize - 1)
-    }
-
-    pub fn class(&self) -> Option<usize> {
-        Some(self.class?.get() as usize - 1)
-    }
+/// What a node lies in, by index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Owner {
+    pub function: Option<u32>,
+    pub class: Option<u32>,
 }
 
 #[derive(Debug, Default)]
@@ -287,6 +280,8 @@ pub struct Unit {
     pub syntax_error: Option<Span>,
     /// Where nesting passed the limit, so that the rest of the expression was left out.
     pub too_deep: Option<Span>,
+    /// Each node whose owner is not that of the node before it.
+    owners: Vec<(Id, Owner)>,
     calls: OnceLock<FxHashMap<Name, Vec<Id>>>,
 }
 
@@ -301,6 +296,11 @@ impl std::ops::Index<Id> for Unit {
 impl Unit {
     pub fn span(&self, id: Id) -> Span {
         self.nodes[id.0 as usize].span
+    }
+
+    pub fn owner(&self, id: Id) -> Owner {
+        let earlier = &self.owners[..self.owners.partition_point(|&(first, _)| first <= id)];
+        earlier.last().map_or_else(Owner::default, |&(_, owner)| owner)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {

@@ -247,10 +247,12 @@ impl Builder {
         let names = blocks.last().into_iter().flatten();
         let items: BTreeMap<Name, Id> =
             names.filter_map(|(name, _)| Some((name.clone(), variables.get(name)?.value))).collect();
-        let own_function = function.map(|index| index as usize);
-        // Only a read from inside a function points ahead, so that variables never form a cycle.
-        for node in self.unit.nodes[first.0 as usize..].iter_mut().filter(|node| node.function() != own_function) {
-            if let Expr::Variable { name, value: value @ None } = &mut node.expr {
+        let own_function = *function;
+        for id in (first.0..self.unit.nodes.len() as u32).map(Id) {
+            // Only a read from inside a function points ahead, so that variables never form a cycle.
+            if self.unit.owner(id).function != own_function
+                && let Expr::Variable { name, value: value @ None } = &mut self.unit.nodes[id.0 as usize].expr
+            {
                 *value = items.get(name).copied();
             }
         }

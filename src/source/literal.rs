@@ -1,12 +1,16 @@
 use std::ops::Range;
 
+use compact_str::CompactString;
+use smallvec::SmallVec;
+
 use super::Span;
 
 /// Decoded text that remembers where each of its bytes is written.
 #[derive(Clone, Debug, Default)]
 pub struct Literal {
-    text: String,
-    runs: Vec<Run>,
+    text: CompactString,
+    /// Most literals are one run.
+    runs: SmallVec<[Run; 1]>,
 }
 
 /// Text from `offset` up to the next run. It maps byte for byte if `verbatim`, else as a whole.
@@ -55,11 +59,9 @@ impl Literal {
             Some(last) if verbatim && last.verbatim && last.source.end == source.start => {
                 last.source.end = source.end;
             }
-            // Most literals are one run.
-            None => self.runs = vec![Run { offset: 0, source, verbatim }],
             _ => self.runs.push(Run { offset: self.text.len() as u32, source, verbatim }),
         }
-        self.text.push_str(text);
+        if self.text.is_empty() { self.text = text.into() } else { self.text.push_str(text) }
     }
 
     pub fn text(&self) -> &str {

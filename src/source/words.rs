@@ -3,8 +3,6 @@
 
 use std::ops::{BitOr, BitOrAssign, Range};
 
-use rustc_hash::FxHashMap;
-
 /// The hash of an identifier.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word(u32);
@@ -124,14 +122,39 @@ pub struct Words {
     uses: Box<[Uses]>,
 }
 
-impl From<FxHashMap<Word, Uses>> for Words {
-    fn from(found: FxHashMap<Word, Uses>) -> Words {
-        let mut packed: Vec<u64> =
-            found.into_iter().map(|(word, uses)| u64::from(word.0) << 8 | u64::from(uses.0)).collect();
-        packed.sort_unstable();
+/// Words on their way into [`Words`], each packed with its uses.
+pub struct Gathering {
+    found: Vec<u64>,
+    /// The last one in each bucket. That turns most repeats away, and unlike a set it needs no branch.
+    recent: Box<[u64]>,
+}
+
+impl Gathering {
+    pub fn for_bytes(bytes: usize) -> Gathering {
+        let buckets = (bytes / 16).clamp(64, 1 << 14).next_power_of_two();
+        Gathering { found: Vec::with_capacity(buckets), recent: vec![u64::MAX; buckets].into() }
+    }
+
+    #[inline]
+    pub fn add(&mut self, word: Word, uses: Uses) {
+        let packed = u64::from(word.0) << 8 | u64::from(uses.0);
+        let bucket = ((packed >> 24) ^ packed) as usize & (self.recent.len() - 1);
+        let is_repeat = std::mem::replace(&mut self.recent[bucket], packed) == packed;
+        self.found.push(packed);
+        self.found.truncate(self.found.len() - usize::from(is_repeat));
+    }
+
+    pub fn finish(self) -> Words {
+        let mut found = self.found;
+        found.sort_unstable();
+        found.dedup_by(|later, earlier| {
+            let is_same = *later >> 8 == *earlier >> 8;
+            *earlier |= if is_same { *later } else { 0 };
+            is_same
+        });
         Words {
-            sorted: packed.iter().map(|&both| Word((both >> 8) as u32)).collect(),
-            uses: packed.iter().map(|&both| Uses(both as u8)).collect(),
+            sorted: found.iter().map(|&both| Word((both >> 8) as u32)).collect(),
+            uses: found.iter().map(|&both| Uses(both as u8)).collect(),
         }
     }
 }

@@ -4,12 +4,11 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use rustc_hash::FxHashMap;
 
 use super::code::HANDING_CALLS;
 use super::data::Format;
 use super::{Kind, Language};
-use crate::source::words::{self, Uses, Word, Words};
+use crate::source::words::{self, Gathering, Uses, Word, Words};
 
 /// The most that a class's header or an import statement is taken to span.
 const MAX_CLAUSE_BYTES: usize = 8192;
@@ -47,9 +46,9 @@ pub fn survey(
     remarks: &[Range<usize>],
     mut watch: impl FnMut(Word, Uses, Range<usize>),
 ) -> Words {
-    let mut found = FxHashMap::with_capacity_and_hasher((text.len() / 24).min(896), Default::default());
+    let mut found = Gathering::for_bytes(text.len());
     let watch = |word, uses, name| {
-        *found.entry(word).or_default() |= uses;
+        found.add(word, uses);
         watch(word, uses, name);
     };
     let mut survey = Survey { text, remarks, watch };
@@ -58,7 +57,7 @@ pub fn survey(
         (_, Kind::Data(Format::Json)) => survey.json(),
         _ => survey.note(0..text.len(), |_| Uses::DEFINED),
     }
-    found.into()
+    found.finish()
 }
 
 impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
