@@ -52,12 +52,14 @@ impl<'a> Evaluator<'_, 'a> {
         }
         self.step(value, Step::Follow, &mut |this, value| match this[value] {
             Value::Hole { at, frame, .. } if matches!(at.expr(), Expr::Call { .. }) && this.is_inert(value) => {
-                let result = this.follow(at, frame, &this.project.entries(at));
-                if this.place_of(result).is_some_and(|place| place.key() == at.key()) {
-                    result
-                } else {
-                    this.followed(result)
+                // A call may give what is made by the same call, as one that maps a list does.
+                if !this.memo.being_followed.insert((at.key(), frame)) {
+                    return value;
                 }
+                let result = this.follow(at, frame, &this.project.entries(at));
+                let result = this.followed(result);
+                this.memo.being_followed.remove(&(at.key(), frame));
+                result
             }
             _ => value,
         })

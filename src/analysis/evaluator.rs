@@ -72,6 +72,7 @@ pub struct Evaluator<'p, 'a> {
 #[derive(Default)]
 pub(super) struct Memo<'a> {
     pub arguments: FxHashMap<NodeKey, V>,
+    pub being_followed: FxHashSet<(NodeKey, FrameId)>,
     /// How far up from the first function each function is.
     pub heights: FxHashMap<NodeKey, usize>,
     /// For each step, its table in `step_results`.

@@ -2,6 +2,7 @@
 
 use super::evaluator::{Evaluator, ROOT};
 use super::node::Node;
+use super::options::Step;
 use super::value::{Edit, FrameId, NOTHING, V, Value, Values};
 use crate::catalog::models::{Arg, Entry, Role};
 use crate::catalog::names::NAMES;
@@ -158,7 +159,8 @@ impl<'a> Evaluator<'_, 'a> {
         let Value::Record(node, frame) = self[table] else { return table };
         let spreads: Vec<V> = node.spreads().map(|spread| self.eval(spread, frame)).collect();
         let spreads = self.choice(spreads);
-        let spread_keys = self.map(spreads, &mut |this, spread| this.listed(spread, at, false));
+        // A table that is kept in a field is spread into its own next version.
+        let spread_keys = self.step(spreads, Step::Keys, &mut |this, spread| this.listed(spread, at, false));
         let mut item = self.hole(at, [spread_keys]);
         if with_values {
             let value = self.entries_of(node, frame);

@@ -12,6 +12,7 @@ pub enum Step {
     Field(u64),
     Item(usize),
     Element,
+    Keys,
     Follow,
 }
 

@@ -239,3 +239,13 @@ fn what_cannot_be_opened_is_named() {
     ["app.py", "locked.py", "closed"].iter().for_each(|path| assert!(mentions(&report["findings"], path), "{report}"));
     assert_eq!(report["summary"]["skipped"]["unreadable"], 2);
 }
+
+#[test]
+fn a_search_of_callers_that_runs_away_keeps_the_text_beside_the_site() {
+    let fields: String = (0..400).map(|field| format!(" + options.field{field}")).collect();
+    let calls: String = (0..200).map(|call| format!("ask(client, {{'id': {call}}})\n")).collect();
+    let message = format!("{{'role': 'system', 'content': '{}'{fields}}}", risky());
+    let code = format!("def ask(client, options):\n    client.create(model='small', messages=[{message}])\n{calls}");
+    let report = report_beside_good(&Project::new().file("wide.py", code));
+    assert!(mentions(&report["findings"], "wide.py") && mentions(&report["notices"], "wide.py"), "{report}");
+}
