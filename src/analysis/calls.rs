@@ -290,10 +290,22 @@ impl<'a> Evaluator<'_, 'a> {
             let base = constructor.class().and_then(|class| self.project.bases(class).first().copied());
             next = base.zip(to_base.map(|call| (call, frame)));
         }
+        if self.is_made_under(this, method) {
+            return ROOT;
+        }
         self.intern(
             method,
             Frame { function: Some(method), call: None, closure: ROOT, this: Some(this), item: None, depth: 1 },
         )
+    }
+
+    /// Whether a run of the method led to the making of an object. Its run on that object would make one more.
+    fn is_made_under(&self, object: V, method: Node<'a>) -> bool {
+        let maker = |object: V| if let Value::Object { made, .. } = self[object] { made } else { None };
+        let outer =
+            |&(_, frame): &(Node<'a>, FrameId)| self.frame(frame).call.or_else(|| maker(self.frame(frame).this?));
+        std::iter::successors(maker(object), outer)
+            .any(|(_, frame)| self.frame(frame).function.is_some_and(|function| function.key() == method.key()))
     }
 
     pub(super) fn parameter(&mut self, node: Node<'a>, frame: FrameId) -> V {

@@ -155,6 +155,35 @@ fn is_prose(text: &str) -> bool {
 }
 
 impl<'a> Project<'a> {
+    /// The prompts of a site, with its value and the evaluator that holds it.
+    pub fn evaluate_site(&self, site: &Site<'a>) -> (Vec<Candidate<'a>>, V, Evaluator<'_, 'a>) {
+        let evaluate = |reach: Reach, follows_conversations: bool| {
+            let mut evaluator = Evaluator::new(self, reach);
+            (evaluator.follows_every_call, evaluator.follows_conversations) = (true, follows_conversations);
+            if site.evidence < Evidence::Message {
+                evaluator.stay_close_to(site.node);
+            }
+            let value = evaluator.site_value(site);
+            (evaluator.candidates(site, value), value, evaluator)
+        };
+        let (mut candidates, mut value, mut evaluator) = evaluate(Reach::Callers, site.evidence == Evidence::Role);
+        // A doubtful site with no text but a conversation's only relays what has the system role already.
+        if evaluator.has_passed_over && site.evidence == Evidence::Message && !candidates.is_empty() {
+            drop(evaluator);
+            (candidates, value, evaluator) = evaluate(Reach::Callers, true);
+        }
+        let cut_short = evaluator.cut_short;
+        // A search that has run away leaves nothing, not even the text beside the site. A narrower one finds that.
+        for reach in [Reach::Dispatch, Reach::Imports] {
+            if evaluator.is_exhausted() && candidates.is_empty() {
+                drop(evaluator);
+                (candidates, value, evaluator) = evaluate(reach, false);
+            }
+        }
+        evaluator.cut_short = cut_short;
+        (candidates, value, evaluator)
+    }
+
     /// One prompt for each set of fragments. A text that is only named as a prompt gives way to a
     /// prompt that it is part of.
     pub fn merge(&self, candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {

@@ -34,7 +34,6 @@ use crate::ir::Data;
 use crate::prompt::Prompt;
 use crate::source::Location;
 use crate::workspace::{FileId, Workspace};
-use evaluator::{Evaluator, Reach};
 use extract::Candidate;
 use node::{Code, Node, NodeKey};
 use project::{Errand, Project};
@@ -189,27 +188,7 @@ fn at_sites<'a>(project: &Project<'a>, sites: &[Site<'a>]) -> Found<'a> {
 }
 
 fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
-    let evaluate = |reach: Reach, follows_conversations: bool| {
-        let mut evaluator = Evaluator::new(project, reach);
-        (evaluator.follows_every_call, evaluator.follows_conversations) = (true, follows_conversations);
-        if site.evidence < Evidence::Message {
-            evaluator.stay_close_to(site.node);
-        }
-        let value = evaluator.site_value(site);
-        (evaluator.candidates(site, value), value, evaluator)
-    };
-    let (mut candidates, mut value, mut evaluator) = evaluate(Reach::Callers, site.evidence == Evidence::Role);
-    // A doubtful site with no text but a conversation's only relays what has the system role already.
-    if evaluator.has_passed_over && site.evidence == Evidence::Message && !candidates.is_empty() {
-        drop(evaluator);
-        (candidates, value, evaluator) = evaluate(Reach::Callers, true);
-    }
-    let cut_short = evaluator.cut_short;
-    // A search of the callers that has run away leaves nothing, not even the text beside the site.
-    if evaluator.is_exhausted() && candidates.is_empty() {
-        drop(evaluator);
-        (candidates, value, evaluator) = evaluate(Reach::Dispatch, false);
-    }
+    let (candidates, value, mut evaluator) = project.evaluate_site(site);
     let is_sent = site.evidence == Evidence::Role || (site.evidence == Evidence::Message && !candidates.is_empty());
     let flows = if is_sent {
         evaluator.request_flows(value, site.texts[site.texts.len() - 1], Sink::SystemRole)
@@ -221,7 +200,7 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
         analysis.unresolved.clone_from(&site.locations);
     }
     if site.evidence == Evidence::Role || site.is_named_prompt || !candidates.is_empty() {
-        analysis.cut_short.extend(cut_short.map(|_| site.locations[0].clone()));
+        analysis.cut_short.extend(evaluator.cut_short.map(|_| site.locations[0].clone()));
     }
     // What has been judged in the system role, prompt or not, need not be judged again by its name.
     let mut written = if is_sent || !candidates.is_empty() { evaluator.written } else { Vec::new() };

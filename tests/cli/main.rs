@@ -4,6 +4,7 @@ mod bad_input;
 mod baseline;
 mod config;
 mod corpus;
+mod cycles;
 mod diff;
 mod extraction;
 mod formats;

@@ -104,8 +104,11 @@ impl Choice {
             return;
         }
         let index = self.index();
+        // An alternative that can open with any token still needs certain ones later on.
+        let may_fit = |&alternative: &usize| self.alternatives[alternative].iter().all(|item| item.may_be_in(sentence));
+        let tries_every_token = index.unkeyed.iter().any(may_fit);
         for (start, token) in sentence.iter().enumerate() {
-            if index.may_match_from(token) {
+            if tries_every_token || index.may_open(token) {
                 let ends = Attempt { sentence, start, tries: &Cell::new(0) }.choice(self, 0);
                 let last = (ends >> 1).checked_ilog2().map(|last| &sentence[start + last as usize]);
                 found.extend(last.map(|last| token.range.start..last.range.end));
@@ -115,6 +118,11 @@ impl Choice {
 }
 
 impl Item {
+    fn may_be_in(&self, sentence: &[Token]) -> bool {
+        let Item::Choice(choice) = self else { return true };
+        sentence.iter().any(|token| choice.index().may_match_from(token))
+    }
+
     /// Adds the keys of the tokens that this can open with, and tells whether they are all known.
     /// `None` if it may take no token, so that the next item decides.
     fn openings(&self, keys: &mut Vec<u32>) -> Option<bool> {
