@@ -86,8 +86,8 @@ impl<'a> Project<'a> {
                 None
             }
             Some(field) => field.value.map(|id| class.code.node(id)),
-            None => self.constructors(class).into_iter().find_map(|constructor| {
-                let store = constructor.code.unit.stores.iter().find(|store| *store.name == *name)?;
+            None => self.constructors(class).iter().find_map(|constructor| {
+                let store = constructor.code.unit.stores_to(name).next()?;
                 Some(constructor.at(store.value))
             }),
         }

@@ -49,6 +49,9 @@ type SummaryKey = (Part, Vec<Id>, Goal, usize);
 pub struct Answers<'a> {
     pub imports: Cache<Name, Arc<[FileId]>>,
     pub assignments: Cache<Name, Nodes<'a>>,
+    pub may_set: Cache<&'a str, bool>,
+    pub stores_by_class: Cache<Name, Arc<FxHashMap<&'a str, Vec<Node<'a>>>>>,
+    pub classes_by_base: Cache<(), Arc<FxHashMap<&'a str, Vec<Class<'a>>>>>,
     pub documents: Cache<Word, Vec<FileId>>,
     pub foreign_classes: Cache<Word, bool>,
     pub browser_entry: Cache<(), Option<Location>>,
@@ -61,6 +64,7 @@ pub struct Answers<'a> {
     pub targets: Cache<(Part, Id), Arc<Targets<'a>>>,
     // These go by the name of a class, and of its member.
     pub lineages: Cache<&'a str, Classes<'a>>,
+    pub constructors: Cache<(Part, &'a str), Nodes<'a>>,
     pub constructions: Cache<&'a str, Nodes<'a>>,
     pub subclasses: Cache<(&'a str, &'a str), Classes<'a>>,
     pub stores: Cache<(&'a str, Name), Nodes<'a>>,

@@ -1,14 +1,18 @@
 //! The bases of a class, the classes below it, and where its objects are made.
 
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::cache::{Classes, Nodes};
 use super::evaluator::{Evaluator, ROOT, Reach};
-use super::node::{Class, Node};
+use super::node::{Class, Code, Node};
 use super::project::Project;
 use super::usages::MAX_FILES_FOR_COMPOUND_NAME;
 use super::value::Value;
 use crate::ir::Expr;
 use crate::source::words::{Uses, Word};
-use crate::workspace::File;
+use crate::workspace::{File, FileId};
 
 const MAX_LINEAGE: usize = 12;
 
@@ -39,7 +43,7 @@ impl<'a> Project<'a> {
     /// the class is used all over the project.
     pub fn subclasses(&self, class: Class<'a>, member: &'a str) -> Classes<'a> {
         self.about(class.code.file).subclasses.get((class.name(), member), || {
-            let mut family = vec![class];
+            let (mut family, mut known) = (vec![class], FxHashSet::from_iter([class.key()]));
             let mut next = 0;
             while let Some(&base) = family.get(next) {
                 let (may_import, word) = (self.may_import(base.code), Word::of(member));
@@ -51,20 +55,17 @@ impl<'a> Project<'a> {
                     .workspace
                     .mentioning(name, dependents, |file| (member.is_empty() || extends(file)) && is_wanted(file));
                 let is_everywhere = member.is_empty() && files.len() > MAX_FILES_FOR_COMPOUND_NAME;
+                let may_set =
+                    |file: FileId| self.about(file).may_set.get(member, || self.workspace.file(file).may_set(member));
                 files.retain(|&file| {
-                    let file = self.workspace.file(file);
-                    !is_everywhere && extends(file) && (member.is_empty() || file.may_set(member))
+                    !is_everywhere && extends(self.workspace.file(file)) && (member.is_empty() || may_set(file))
                 });
                 for top in self.tops(files, |_| Vec::new()) {
-                    for definition in &top.unit.classes {
-                        let candidate = Class { code: top, definition };
-                        let names_base = definition.bases.iter().any(|&id| {
-                            self.access_path(top.node(id)).last().is_some_and(|step| step.name == base.name())
-                        });
-                        if names_base
-                            && family.iter().all(|known| known.key() != candidate.key())
+                    for &candidate in self.classes_by_base(top).get(base.name()).into_iter().flatten() {
+                        if !known.contains(&candidate.key())
                             && self.bases(candidate).iter().any(|other| other.key() == base.key())
                         {
+                            known.insert(candidate.key());
                             family.push(candidate);
                         }
                     }
@@ -72,6 +73,19 @@ impl<'a> Project<'a> {
                 next += 1;
             }
             family.split_off(1)
+        })
+    }
+
+    /// The classes of a file, by the name of each of their bases.
+    fn classes_by_base(&self, top: Code<'a>) -> Arc<FxHashMap<&'a str, Vec<Class<'a>>>> {
+        self.about(top.file).classes_by_base.get((), || {
+            let mut by_base: FxHashMap<&str, Vec<Class>> = FxHashMap::default();
+            for definition in &top.unit.classes {
+                for base in definition.bases.iter().filter_map(|&id| self.access_path(top.node(id)).pop()) {
+                    by_base.entry(base.name).or_default().push(Class { code: top, definition });
+                }
+            }
+            by_base
         })
     }
 

@@ -4,6 +4,7 @@ mod access;
 mod cache;
 mod calls;
 mod classes;
+mod definitions;
 mod evaluator;
 mod exposure;
 mod extract;

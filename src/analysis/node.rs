@@ -80,7 +80,7 @@ impl<'a> Code<'a> {
         // A method that is lowered on its own sits in an empty stand-in for its class.
         let owner = (self.part as usize).checked_sub(1).and_then(|index| self.module.deferred[index].class.as_deref());
         let code = if owner == Some(name) { self.top() } else { self };
-        code.unit.classes.iter().find(|class| *class.name == *name).map(|definition| Class { code, definition })
+        code.unit.class_named(name).map(|definition| Class { code, definition })
     }
 
     pub fn path(self) -> &'a str {
@@ -102,7 +102,7 @@ impl<'a> Class<'a> {
     }
 
     pub fn field(self, name: &str) -> Option<&'a ir::Field> {
-        self.definition.fields.iter().find(|field| *field.name == *name)
+        self.definition.fields_named(name).next()
     }
 }
 

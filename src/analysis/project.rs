@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::cache::{Answers, Cache, Nodes, SharedCache};
-use super::node::{Class, Code, Node};
+use super::node::{Code, Node};
 use crate::catalog::lexicon::Lexicon;
-use crate::ir::{Expr, FunctionKind};
+use crate::ir::Expr;
 use crate::source::words::Word;
 use crate::source::{Location, paths};
 use crate::syntax::{Language, Module, Part, SharedNames, imports};
@@ -93,7 +93,7 @@ impl<'a> Project<'a> {
     }
 
     /// The files of its package that lie in its folder, have the word, and that `wanted` accepts.
-    fn beside(&self, code: Code, word: Word, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
+    pub(super) fn beside(&self, code: Code, word: Word, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
         let folder = paths::folder_of(code.path());
         let is_wanted = |file: &File| paths::folder_of(&file.path) == folder && wanted(file);
         let files =
@@ -128,7 +128,7 @@ impl<'a> Project<'a> {
             && name.contains(char::is_lowercase)
         {
             let stores_in = |code: Code<'a>| {
-                let stores = code.unit.stores.iter().filter(|store| store.base.is_none() && *store.name == *name);
+                let stores = code.unit.stores_to(name).filter(|store| store.base.is_none());
                 stores.map(move |store| code.node(store.value))
             };
             let find = || top.siblings_writing(name, false).flat_map(stores_in).collect::<Vec<_>>();
@@ -163,63 +163,5 @@ impl<'a> Project<'a> {
                 })
                 .unwrap_or_default()
         })
-    }
-
-    /// The class as each file that adds to it, and that mentions a member, defines it.
-    fn class_pieces(&self, class: Class<'a>, member: &str) -> Vec<Class<'a>> {
-        let mut pieces = vec![class];
-        if self.language(class.code).is_some_and(Language::splits_classes) {
-            let member = Word::of(member);
-            let files = self.beside(class.code, Word::of(class.name()), |file| file.words.contains(&member));
-            let others = files.into_iter().filter(|&file| file != class.code.file);
-            pieces.extend(others.filter_map(|file| self.top(file)?.class_named(class.name())));
-        }
-        pieces
-    }
-
-    /// The methods and initial values that a class defines under a name, without its bases.
-    pub fn members(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {
-        let members = self.own_members(class, name);
-        if !members.is_empty() {
-            return members;
-        }
-        self.class_pieces(class, name).into_iter().skip(1).flat_map(|piece| self.own_members(piece, name)).collect()
-    }
-
-    pub fn own_members(&self, piece: Class<'a>, name: &str) -> Vec<Node<'a>> {
-        let fields = piece.definition.fields.iter().filter(|field| *field.name == *name);
-        let values = fields.filter_map(|field| Some(piece.code.node(field.value?)));
-        values.chain(piece.code.deferred(Some(piece.name()), name)).collect()
-    }
-
-    /// What the methods of a class write to one of its fields.
-    pub fn field_stores(&self, class: Class<'a>, name: &str) -> Nodes<'a> {
-        self.about(class.code.file).stores.get((class.name(), name.into()), || self.find_stores(class, name))
-    }
-
-    fn find_stores(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {
-        let implicit = self.language(class.code).is_some_and(Language::has_implicit_this);
-        let mut values = Vec::new();
-        for code in self.class_pieces(class, name).into_iter().flat_map(|piece| piece.code.siblings_writing(name, true))
-        {
-            for store in code.unit.stores.iter().filter(|store| *store.name == *name) {
-                let on_this = store.base.map_or(implicit, |base| matches!(code.unit[base], Expr::This));
-                let value = code.node(store.value);
-                if on_this && value.class().is_some_and(|owner| owner.name() == class.name()) {
-                    values.push(value);
-                }
-            }
-        }
-        values
-    }
-
-    pub fn constructors(&self, class: Class<'a>) -> Vec<Node<'a>> {
-        let members = class.definition.fields.iter().filter_map(|field| Some(class.code.node(field.value?)));
-        let deferred = class.code.module.deferred.iter().zip(1..);
-        let deferred =
-            deferred.filter(|(function, _)| function.is_constructor && function.class.as_deref() == Some(class.name()));
-        let all = members.chain(deferred.filter_map(|(_, part)| class.code.sibling(part).own_function()));
-        all.filter(|node| node.as_function().is_some_and(|function| function.kind == FunctionKind::Constructor))
-            .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::by_name::ByName;
 use super::scope::Scope;
 use super::{
     Binding, Class, Data, DataValue, Entry, Expr, Field, Function, FunctionKind, Id, Name, Node, Owner, Parameter,
@@ -44,7 +45,12 @@ impl Builder {
         fit(&mut self.unit.bindings);
         fit(&mut self.unit.stores);
         fit(&mut self.unit.owners);
-        self.unit.classes.iter_mut().for_each(|class| fit(&mut class.fields));
+        for class in &mut self.unit.classes {
+            fit(&mut class.fields);
+            class.fields_by_name = ByName::of(&class.fields, |field| &field.name);
+        }
+        self.unit.classes_by_name = ByName::of(&self.unit.classes, |class| &class.name);
+        self.unit.stores_by_name = ByName::of(&self.unit.stores, |store| &store.name);
         self.unit
     }
 
@@ -228,6 +234,10 @@ impl Builder {
         });
         self.class = Some(index);
         outer
+    }
+
+    pub fn has_class(&self, name: &str) -> bool {
+        self.class_by_name.contains_key(name)
     }
 
     /// The class being built.

@@ -4,6 +4,7 @@
 //! points at the value that it has there, and where branches meet that value is a [`Expr::Choice`].
 
 mod builder;
+mod by_name;
 mod data;
 mod scope;
 
@@ -13,6 +14,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use crate::source::{Literal, Span};
+use by_name::ByName;
 
 pub use builder::Builder;
 pub use data::{Data, DataValue, Member};
@@ -216,6 +218,13 @@ pub struct Class {
     pub outer: Option<u32>,
     /// Its values are a fixed set.
     pub is_enum: bool,
+    fields_by_name: ByName,
+}
+
+impl Class {
+    pub fn fields_named<'c>(&'c self, name: &str) -> impl Iterator<Item = &'c Field> + use<'c> {
+        self.fields_by_name.find(&self.fields, |field| &field.name, name)
+    }
 }
 
 /// A field, constant or method of a class.
@@ -280,6 +289,8 @@ pub struct Unit {
     pub syntax_error: Option<Span>,
     /// Where nesting passed the limit, so that the rest of the expression was left out.
     pub too_deep: Option<Span>,
+    classes_by_name: ByName,
+    stores_by_name: ByName,
     /// Each node whose owner is not that of the node before it.
     owners: Vec<(Id, Owner)>,
     calls: OnceLock<FxHashMap<Name, Vec<Id>>>,
@@ -301,6 +312,14 @@ impl Unit {
     pub fn owner(&self, id: Id) -> Owner {
         let earlier = &self.owners[..self.owners.partition_point(|&(first, _)| first <= id)];
         earlier.last().map_or_else(Owner::default, |&(_, owner)| owner)
+    }
+
+    pub fn class_named(&self, name: &str) -> Option<&Class> {
+        self.classes_by_name.find(&self.classes, |class| &class.name, name).next()
+    }
+
+    pub fn stores_to<'u>(&'u self, name: &str) -> impl Iterator<Item = &'u Store> + use<'u> {
+        self.stores_by_name.find(&self.stores, |store| &store.name, name)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {

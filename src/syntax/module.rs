@@ -231,15 +231,27 @@ impl Module {
 
     /// The deferred functions of this name, in the class or outside any.
     pub fn parts_defining(&self, class: Option<&str>, name: &str) -> impl Iterator<Item = Part> {
-        let key =
-            |&part: &Part| (&*self.deferred[part as usize - 1].name, self.deferred[part as usize - 1].class.as_deref());
+        self.parts_from(class, name).take_while(move |&part| self.function_of(part).name == name)
+    }
+
+    pub fn constructor_parts(&self, class: &str) -> impl Iterator<Item = Part> {
+        self.parts_from(Some(class), "").filter(|&part| self.function_of(part).is_constructor)
+    }
+
+    /// The deferred functions of a class in order of name, from `first` on.
+    fn parts_from(&self, class: Option<&str>, first: &str) -> impl Iterator<Item = Part> {
+        let key = |&part: &Part| (self.function_of(part).class.as_deref(), &*self.function_of(part).name);
         let by_name = self.parts_by_name.get_or_init(|| {
             let mut parts: Vec<Part> = self.parts().skip(1).collect();
             parts.sort_by_key(key);
             parts
         });
-        let first = by_name.partition_point(|part| key(part) < (name, class));
-        by_name[first..].iter().copied().take_while(move |part| key(part) == (name, class))
+        let start = by_name.partition_point(|part| key(part) < (class, first));
+        by_name[start..].iter().copied().take_while(move |part| key(part).0 == class)
+    }
+
+    fn function_of(&self, part: Part) -> &Deferred {
+        &self.deferred[part as usize - 1]
     }
 }
 

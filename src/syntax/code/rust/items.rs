@@ -145,8 +145,8 @@ fn import(l: &mut Lower, tree: Option<Node>, prefix: &str) {
             let path = joined(if alias.is_some() { l.source_of(tree, "path") } else { l.source(tree) });
             let mut names = path.trim_end_matches("::self").split("::");
             let mut name = names.next().unwrap_or_default();
-            let is_inline = l.unit.classes.iter().any(|class| class.name == name);
-            let mut value = if is_inline { l.variable(name, span) } else { l.import(name, None, span) };
+            // An inline module is a class.
+            let mut value = if l.has_class(name) { l.variable(name, span) } else { l.import(name, None, span) };
             for next in names {
                 (name, value) = (next, l.field(value, next, span));
             }
