@@ -11,8 +11,8 @@ use super::node::{Class, Node, NodeKey};
 use super::usages::Targets;
 use crate::catalog::models::Entry;
 use crate::ir::{Id, Name};
-use crate::source::Location;
 use crate::source::words::Word;
+use crate::source::{Location, Span};
 use crate::syntax::Part;
 use crate::workspace::FileId;
 
@@ -56,6 +56,9 @@ pub struct Answers<'a> {
     pub foreign_classes: Cache<Word, bool>,
     pub browser_entry: Cache<(), Option<Location>>,
     pub settings: Cache<(), Arc<Settings<'a>>>,
+    pub calls: Cache<Name, Nodes<'a>>,
+    pub bindings: Cache<Part, Arc<[(Span, &'a str)]>>,
+    pub has_comparison: Cache<Part, bool>,
     pub user_literals: Cache<Part, Arc<FxHashSet<NodeKey>>>,
     pub notable_calls: Cache<Part, Arc<[(Node<'a>, &'a Entry)]>>,
     pub summaries: Cache<SummaryKey, Arc<Summary>>,

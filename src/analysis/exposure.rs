@@ -9,7 +9,7 @@ use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Id, Test};
 use crate::source::Location;
-use crate::source::words::{Uses, Word};
+use crate::source::words::Word;
 use crate::syntax::Language;
 use crate::syntax::browser::{self, Side};
 use crate::workspace::{File, FileId};
@@ -113,8 +113,8 @@ impl<'a> Project<'a> {
         reads.into_iter().take(16).any(|read| {
             let name = read.expr().name().unwrap_or_default();
             let is_local = matches!(read.expr(), Expr::Variable { value: Some(_), .. }) && read.enclosing().is_some();
-            let units = if is_local { vec![read.code] } else { self.users(read.code, name, &[], Uses::ANY, &|_| true) };
-            units.into_iter().any(|code| {
+            let units = if is_local { vec![read.code] } else { self.users(read.code, name) };
+            units.into_iter().filter(|&code| self.has_comparison(code)).any(|code| {
                 let is_seed = |node: &Node| {
                     node.expr().name() == Some(name)
                         && (!is_local || node.enclosing().map(Node::key) == read.enclosing().map(Node::key))
@@ -140,8 +140,7 @@ impl<'a> Project<'a> {
                     Expr::Test(Test::In { item, collection }) => is_variable(item) || is_variable(collection),
                     Expr::Call { .. } => {
                         let mut operands = node.values().chain(node.receiver());
-                        operands.any(|operand| is_variable(operand.id))
-                            && (self.has_role(node, Role::Compare) || NAMES.check_words.in_name(node.callee_name()))
+                        operands.any(|operand| is_variable(operand.id)) && self.is_comparing_call(node)
                     }
                     _ => false,
                 };
@@ -158,6 +157,18 @@ impl<'a> Project<'a> {
             }
             is_comparison
         })
+    }
+
+    fn has_comparison(&self, code: Code<'a>) -> bool {
+        let is_comparison = |node: Node<'a>| match node.expr() {
+            Expr::Call { .. } => self.is_comparing_call(node),
+            other => matches!(other, Expr::Test(Test::In { .. })),
+        };
+        self.about(code.file).has_comparison.get(code.part, || code.nodes().any(is_comparison))
+    }
+
+    fn is_comparing_call(&self, call: Node<'a>) -> bool {
+        NAMES.check_words.in_name(call.callee_name()) || self.has_role(call, Role::Compare)
     }
 
     fn is_text_operation(&self, node: Node<'a>) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evaluator::{Evaluator, ROOT, Reach};
-use super::node::{Node, NodeKey};
+use super::node::{Code, Node, NodeKey};
 use super::project::Project;
 use super::render::{Rendered, Written, render};
 use super::sites::{Evidence, Site};
@@ -21,6 +21,8 @@ use crate::workspace::{File, FileId};
 
 /// A constant is looked for in the user role only if at most this many files have its name.
 const MAX_USERS: usize = 12;
+/// How far back the name of a constant is looked for.
+const MAX_BINDINGS: usize = 256;
 /// How many agents of one config may plausibly have the very same prompt.
 const MAX_COPIES: usize = 8;
 
@@ -53,6 +55,11 @@ impl<'a> Evaluator<'_, 'a> {
         let mut texts = Vec::new();
         for &text in &site.texts {
             let value = self.eval(text, ROOT);
+            // The steps below would drop the whole value. A search of callers is better dropped, as it has strayed.
+            if self.is_exhausted() && self.reach < Reach::Callers {
+                texts.push(value);
+                continue;
+            }
             let value = if site.evidence < Evidence::Message { self.table_entries(value) } else { value };
             texts.push(self.or_file(value));
         }
@@ -174,11 +181,9 @@ impl<'a> Project<'a> {
         }
         let cut_short = evaluator.cut_short;
         // A search that has run away leaves nothing, not even the text beside the site. A narrower one finds that.
-        for reach in [Reach::Dispatch, Reach::Imports] {
-            if evaluator.is_exhausted() && candidates.is_empty() {
-                drop(evaluator);
-                (candidates, value, evaluator) = evaluate(reach, false);
-            }
+        if evaluator.is_exhausted() && candidates.is_empty() {
+            drop(evaluator);
+            (candidates, value, evaluator) = evaluate(Reach::Dispatch, false);
         }
         evaluator.cut_short = cut_short;
         (candidates, value, evaluator)
@@ -236,31 +241,33 @@ impl<'a> Project<'a> {
             return false;
         };
         let code = main.node.code;
-        let span = main.node.location().span;
-        let holds_main = |value: Node| value.code.unit.span(value.id).contains(span);
         let mut users = vec![code];
-        for binding in code
-            .unit
-            .bindings
-            .iter()
-            .filter(|binding| holds_main(code.node(binding.value)) && main.node.enclosing().is_none())
-            .take(2)
-        {
+        for name in main.node.enclosing().is_none().then(|| self.names_holding(main.node)).into_iter().flatten() {
             let has_user_role = |file: &File| NAMES.user_roles.words().iter().any(|role| file.words.contains(role));
-            let files = self.workspace.mentioning(
-                Word::of(&binding.name),
-                self.workspace.packages.dependents(code.file),
-                |_| true,
-            );
+            let files =
+                self.workspace.mentioning(Word::of(name), self.workspace.packages.dependents(code.file), |_| true);
             let files =
                 files.iter().filter(|&&file| files.len() <= MAX_USERS && has_user_role(self.workspace.file(file)));
-            users.extend(files.filter_map(|&file| self.top(file)).flat_map(|top| top.siblings_with(&binding.name)));
+            users.extend(files.filter_map(|&file| self.top(file)).flat_map(|top| top.siblings_with(name)));
         }
         users.into_iter().any(|user| self.sent_as_user(user).contains(&main.node.key()))
     }
 
+    /// The innermost two names whose value is written around a node.
+    fn names_holding(&self, node: Node<'a>) -> Vec<&'a str> {
+        let Code { file, part, unit, .. } = node.code;
+        let bindings = self.about(file).bindings.get(part, || {
+            let mut bindings = Vec::from_iter(unit.bindings.iter().map(|it| (unit.span(it.value), &*it.name)));
+            bindings.sort_by_key(|(value, _)| (value.start, std::cmp::Reverse(value.end)));
+            bindings
+        });
+        let span = unit.span(node.id);
+        let earlier = bindings[..bindings.partition_point(|(value, _)| value.start <= span.start)].iter().rev();
+        earlier.take(MAX_BINDINGS).filter(|(value, _)| value.contains(span)).map(|&(_, name)| name).take(2).collect()
+    }
+
     /// The literals that a unit sends in the user role.
-    fn sent_as_user(&self, code: super::node::Code<'a>) -> std::sync::Arc<FxHashSet<NodeKey>> {
+    fn sent_as_user(&self, code: Code<'a>) -> std::sync::Arc<FxHashSet<NodeKey>> {
         self.about(code.file).user_literals.get(code.part, || {
             let mut evaluator = Evaluator::new(self, Reach::Dispatch);
             evaluator.follows_every_call = true;

@@ -1,5 +1,6 @@
 //! Who uses a function or a name. Only files that mention its name are parsed to find out.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::cache::Nodes;
@@ -70,17 +71,22 @@ impl<'a> Project<'a> {
         self.workspace.mentioning_near(Word::of(name), self.program(from), from.path(), most_files_for(name), |_| true)
     }
 
-    /// The units that may use a name that `owner` defines: those that use it so, in a file that `may_use` accepts
-    /// and that is
-    /// close by, or that also mentions the owner's module or one of the `companions`.
-    pub fn users(
+    /// The units that may have a name that `owner` defines.
+    pub fn users(&self, owner: Code<'a>, name: &str) -> Vec<Code<'a>> {
+        let files = self.files_using(owner, name, &[], Uses::ANY, &|_| true);
+        files.flat_map(|top| units_using(top, name, Uses::ANY)).collect()
+    }
+
+    /// The top-level code of the files that may use such a name so, and that `may_use` accepts. Each is close by,
+    /// or also mentions the owner's module or one of the `companions`.
+    fn files_using(
         &self,
         owner: Code<'a>,
         name: &str,
         companions: &[&str],
         uses: Uses,
         may_use: &dyn Fn(&File) -> bool,
-    ) -> Vec<Code<'a>> {
+    ) -> impl Iterator<Item = Code<'a>> + use<'_, 'a> {
         let folder = paths::folder_of(owner.path());
         let module_names = [paths::stem_of(owner.path()), paths::name_of(folder)];
         let first_words = module_names.into_iter().filter_map(|name| name.split(['-', '.']).next());
@@ -108,16 +114,7 @@ impl<'a> Project<'a> {
         files.dedup();
         files.retain(|&file| file == owner.file || may_use(self.workspace.file(file)));
         let wanted: Arc<str> = name.into();
-        let tops = self.tops(files, move |module| module.parts_using(&wanted, uses));
-        let mut users = Vec::new();
-        for top in tops {
-            let mut parts: Vec<Part> =
-                aliases(top, name).flat_map(|alias| top.module.parts_using(alias, uses)).collect();
-            parts.sort_unstable();
-            parts.dedup();
-            users.extend(parts.into_iter().map(|part| top.sibling(part)));
-        }
-        users
+        self.tops(files, move |module| module.parts_using(&wanted, uses))
     }
 
     /// The calls of a name that `owner` defines, also under the other names that imports give it.
@@ -144,12 +141,21 @@ impl<'a> Project<'a> {
         };
         let companions: Vec<&str> = lineage.iter().map(|class| class.name()).collect();
         let mut calls = Vec::new();
-        for code in self.users(owner, name, &companions, Uses::CALLED, &may_call) {
-            calls
-                .extend(aliases(code.top(), name).flat_map(|alias| code.unit.calls_of(alias)).map(|&id| code.node(id)));
+        for top in self.files_using(owner, name, &companions, Uses::CALLED, &may_call) {
+            calls.extend(self.calls_in(top, name).iter());
         }
-        calls.retain(|&call| !self.is_left_out(call));
         calls
+    }
+
+    fn calls_in(&self, top: Code<'a>, name: &str) -> Nodes<'a> {
+        self.about(top.file).calls.get(name.into(), || {
+            let mut calls = Vec::new();
+            for code in units_using(top, name, Uses::CALLED) {
+                calls.extend(aliases(top, name).flat_map(|alias| code.unit.calls_of(alias)).map(|&id| code.node(id)));
+            }
+            calls.retain(|&call| !self.is_left_out(call));
+            calls
+        })
     }
 
     pub fn is_left_out(&self, node: Node) -> bool {
@@ -228,6 +234,11 @@ fn most_files_for(name: &str) -> usize {
 fn returns_closures(function: Node) -> bool {
     let outer = function.enclosing().and_then(Node::as_function);
     outer.is_some_and(|outer| matches!(function.at(outer.result).behind_variables().expr(), Expr::Record { .. }))
+}
+
+fn units_using<'a>(top: Code<'a>, name: &str, uses: Uses) -> Vec<Code<'a>> {
+    let parts: BTreeSet<Part> = aliases(top, name).flat_map(|alias| top.module.parts_using(alias, uses)).collect();
+    parts.into_iter().map(|part| top.sibling(part)).collect()
 }
 
 /// The name, and the other names that a file imports it under.
