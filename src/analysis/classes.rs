@@ -49,16 +49,14 @@ impl<'a> Project<'a> {
                 let (may_import, word) = (self.may_import(base.code), Word::of(member));
                 let is_wanted = |file: &File| (member.is_empty() || file.words.contains(&word)) && may_import(file);
                 let (name, dependents) = (Word::of(base.name()), self.workspace.packages.dependents(base.code.file));
-                // Unless they are to be counted, the files that extend no such class need no closer look.
-                let extends = |file: &File| file.words.has(name, Uses::BASE_CLASS);
-                let mut files = self
-                    .workspace
-                    .mentioning(name, dependents, |file| (member.is_empty() || extends(file)) && is_wanted(file));
+                let mut files = self.workspace.mentioning(name, dependents, is_wanted);
                 let is_everywhere = member.is_empty() && files.len() > MAX_FILES_FOR_COMPOUND_NAME;
                 let may_set =
                     |file: FileId| self.about(file).may_set.get(member, || self.workspace.file(file).may_set(member));
                 files.retain(|&file| {
-                    !is_everywhere && extends(self.workspace.file(file)) && (member.is_empty() || may_set(file))
+                    !is_everywhere
+                        && self.workspace.file(file).words.has(name, Uses::BASE_CLASS)
+                        && (member.is_empty() || may_set(file))
                 });
                 for top in self.tops(files, |_| Vec::new()) {
                     for &candidate in self.classes_by_base(top).get(base.name()).into_iter().flatten() {

@@ -61,6 +61,7 @@ impl Literal {
             }
             _ => self.runs.push(Run { offset: self.text.len() as u32, source, verbatim }),
         }
+        // A first piece is most often the only one, so it gets no spare room.
         if self.text.is_empty() { self.text = text.into() } else { self.text.push_str(text) }
     }
 

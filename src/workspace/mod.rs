@@ -152,7 +152,9 @@ impl Workspace {
         let Some(id) = self.find(path) else { return false };
         self.files[id as usize].replace(text.map(String::into_bytes), &self.models);
         self.index.add(id, &self.files[id as usize].words);
-        self.manifests_by_word.take();
+        if imports::is_manifest(path) {
+            self.manifests_by_word.take();
+        }
         if self.packages.has_new_import(self, id) {
             self.link_packages();
         }

@@ -15,8 +15,8 @@ pub fn sequence(l: &mut Lower, node: Node) -> Id {
             continue;
         }
         let attributes = std::mem::take(&mut attributes);
-        let is_test = |text: &str| text.ends_with("test]") || text.contains("cfg(test)") || text.contains("::test(");
-        let is_test = attributes.iter().any(|&attribute| is_test(l.source(attribute)));
+        let marks_test = |text: &str| text.ends_with("test]") || text.contains("cfg(test)") || text.contains("::test(");
+        let is_test = attributes.iter().any(|&attribute| marks_test(l.source(attribute)));
         if is_test {
             let span = l.span(child);
             l.unit.tests.push(span);
