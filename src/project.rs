@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
 use crate::config::{self, Config};
 use crate::disk;
 use crate::error::{Error, Result};
-use crate::workspace::Request;
-
-const MAX_GITIGNORE_MEGABYTES: u64 = 1;
+use crate::workspace::{Request, gitignore};
 
 #[derive(Clone, Debug, Default)]
 pub enum ConfigChoice {
@@ -108,22 +106,12 @@ impl Roots<'_> {
         target.ancestors().take_while(|path| *path != repository).any(|path| {
             let mut folders = path.ancestors().skip(1).take_while(|folder| folder.starts_with(repository));
             let verdict = folders.find_map(|folder| {
-                let gitignore = self.gitignores.entry(folder.to_owned()).or_insert_with(|| gitignore_in(folder));
+                let gitignore =
+                    self.gitignores.entry(folder.to_owned()).or_insert_with(|| gitignore::in_folder(folder));
                 let matched = gitignore.matched(path, is_folder || path != target);
                 (!matched.is_none()).then(|| matched.is_ignore())
             });
             verdict == Some(true)
         })
     }
-}
-
-/// As in git, a link, an unreadable file and a bad line all count for nothing.
-fn gitignore_in(folder: &Path) -> Gitignore {
-    let file = folder.join(".gitignore");
-    let text = if file.is_symlink() { None } else { disk::read_text(&file, MAX_GITIGNORE_MEGABYTES).ok() };
-    let mut builder = GitignoreBuilder::new(folder);
-    for line in text.unwrap_or_default().lines() {
-        _ = builder.add_line(None, line);
-    }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
 }

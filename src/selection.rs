@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use ignore::gitignore::Gitignore;
-
-use crate::config::{Config, RuleSelector};
-use crate::error::{Error, Result};
+use crate::config::{Config, Listed, RuleSelector};
+use crate::error::Result;
 use crate::rules::Finding;
 use crate::scan::{Scan, Suppressed};
 
@@ -23,16 +21,12 @@ pub fn apply(scan: &mut Scan, root: &Path, config: &Config) -> Result<()> {
 
     let mut ignores = Vec::new();
     for (pattern, rules) in &config.per_file_ignores {
-        ignores.push((pattern.matcher().map_err(|error| Error(error.to_string()))?, rules));
+        ignores.push((Listed::new(root, config, std::slice::from_ref(pattern))?, rules));
     }
-    let lists = |pattern: &Gitignore, path: &str| {
-        let path = root.join(path);
-        path.strip_prefix(&config.folder).is_ok_and(|path| pattern.matched_path_or_any_parents(path, false).is_ignore())
-    };
     let ignored = |finding: &mut Finding| {
         let mut patterns = ignores.iter().filter(|(_, rules)| rules.iter().any(|rule| rule.matches(finding.rule)));
         patterns.any(|(pattern, _)| {
-            finding.places.iter().chain([&finding.primary.location]).any(|place| lists(pattern, place.path()))
+            finding.places.iter().chain([&finding.primary.location]).any(|place| pattern.contains(place.path()))
         })
     };
     let silenced = scan.findings.extract_if(.., ignored);

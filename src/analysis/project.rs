@@ -10,7 +10,7 @@ use crate::catalog::lexicon::Lexicon;
 use crate::ir::Expr;
 use crate::source::words::Word;
 use crate::source::{Location, paths};
-use crate::syntax::{Language, Module, Part, SharedNames, imports};
+use crate::syntax::{Family, Language, Module, Part, SharedNames, imports};
 use crate::workspace::{File, FileId, FileSet, Workspace};
 
 /// How many files are searched for a class that is used with no import.
@@ -27,7 +27,7 @@ pub struct Project<'a> {
     answers: Vec<OnceLock<Box<Answers<'a>>>>,
     fitting: SharedCache<String, Arc<[FileId]>>,
     shared: SharedCache<(&'a str, &'a str), Nodes<'a>>,
-    pub(super) methods: SharedCache<(&'a str, &'a str, &'a str), Nodes<'a>>,
+    pub(super) methods: SharedCache<(Option<Family>, &'a str, &'a str), Nodes<'a>>,
     pub(super) page_scripts: Cache<(), Arc<[(FileId, Location)]>>,
 }
 

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use crate::digest::sha256;
 use crate::rules::{Finding, Severity};
 use crate::scan::Scan;
 use crate::selection;
@@ -48,7 +48,7 @@ impl Entry {
 
 fn hash(text: &str) -> String {
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    Sha256::digest(words)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    sha256(words, 16)
 }
 
 #[derive(Debug, Default)]
@@ -72,7 +72,7 @@ impl Baseline {
     /// Takes the accepted findings out of the scan.
     pub fn apply(&self, scan: &mut Scan, request: &Request) -> Baselined {
         let scope = Scope::of(scan, request);
-        let pairs = self.pair(&scan.findings, |entry| scope.would_find(entry) || scope.is_gone(entry));
+        let pairs = self.pair(&scan.findings, |entry| scope.may_have_moved(entry));
         let stale = self.unpaired(&pairs).filter(|entry| scope.would_find(entry)).count();
         let mut accepted = pairs.into_iter();
         Baselined { findings: scan.findings.extract_if(.., |_| accepted.next().flatten().is_some()).collect(), stale }
@@ -81,7 +81,7 @@ impl Baseline {
     /// Accepts the scan's findings, and keeps the entries that the scan says nothing about.
     pub fn update(&mut self, scan: &Scan, request: &Request) {
         let scope = Scope::of(scan, request);
-        let pairs = self.pair(&scan.findings, |entry| scope.would_find(entry) || scope.is_gone(entry));
+        let pairs = self.pair(&scan.findings, |entry| scope.may_have_moved(entry));
         let kept = self.unpaired(&pairs).filter(|entry| !scope.would_find(entry)).cloned();
         self.entries = kept.chain(scan.findings.iter().map(Entry::of)).collect();
     }
@@ -123,6 +123,10 @@ impl<'a> Scope<'a> {
         selection::selects(&self.request.config, &entry.rule)
             && under(&self.targets)
             && (!under(&self.skipped) || self.is_gone(entry))
+    }
+
+    fn may_have_moved(&self, entry: &Entry) -> bool {
+        self.would_find(entry) || self.is_gone(entry)
     }
 
     fn is_gone(&self, entry: &Entry) -> bool {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::findings::Output;
-use super::project::{self, Rules, Targets};
-use super::{Console, Outcome};
+use super::options::{Rules, Targets};
+use super::{Console, Outcome, scanning};
 use crate::baseline::Baseline;
 use crate::config::RuleSelector;
 use crate::error::{Error, Result};
@@ -43,15 +43,15 @@ pub fn run(mut args: Args, console: &Console) -> Result<Outcome> {
     for request in &requests {
         let file = args.baseline.as_ref().or(request.config.baseline.as_ref()).filter(|_| !args.no_baseline);
         let baseline = file.map(|file| Baseline::load(file)).transpose()?;
-        let mut scan = project::scan(request, scan::check, console)?;
+        let mut scan = scanning::run(request, scan::check, console)?;
         if let Some(baseline) = baseline {
             report.add_baselined(&baseline.apply(&mut scan, request));
         }
-        report.add(&scan, &mut project::view(request, &scan)?);
+        report.add(&scan, &mut scanning::view(request, &scan)?);
     }
     // To name a rule is to ask for its notes.
     args.output.show_notes |= args.rules.select.iter().any(|selector| *selector != RuleSelector::All);
-    args.output.print(report, project::strictest_fail_on(&requests), console)
+    args.output.print(report, scanning::strictest_fail_on(&requests), console)
 }
 
 fn write_baseline(file: &Path, requests: &[Request], console: &Console) -> Result<Outcome> {
@@ -61,9 +61,9 @@ fn write_baseline(file: &Path, requests: &[Request], console: &Console) -> Resul
     let mut baseline = if file.exists() { Baseline::load(file)? } else { Baseline::default() };
     let mut coverage = Coverage::default();
     for request in requests {
-        let scan = project::scan(request, scan::check, console)?;
+        let scan = scanning::run(request, scan::check, console)?;
         baseline.update(&scan, request);
-        coverage.add(&scan, &mut project::view(request, &scan)?);
+        coverage.add(&scan, &mut scanning::view(request, &scan)?);
     }
     baseline.save(file)?;
     console.tell_gaps(&coverage);

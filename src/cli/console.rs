@@ -97,7 +97,7 @@ impl Console {
             self.inform(&format!("--verbose prints {}.", count(unshown, "more notice")));
         }
         for skipped in coverage.skipped.iter().filter(|_| self.verbose) {
-            self.inform(&format!("skipped: {} ({})", visible(&skipped.path), skipped.reason));
+            self.inform(&format!("skipped: {} ({})", visible(&skipped.path), skipped.reason.name()));
         }
         if coverage.files == 0 {
             self.warn("no file was scanned");

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::project::{self, Rules, Settings};
-use super::{Console, Outcome};
+use super::options::{Rules, Settings};
+use super::{Console, Outcome, scanning};
 use crate::config::FailOn;
 use crate::diff::{self, Repository};
 use crate::error::{Error, Result};
@@ -50,13 +50,17 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         args.rules.merge_into(&mut request.config);
         changes.extend(compare(&args, request, &mut report, console)?);
     }
-    let fail_on = args.fail_on.unwrap_or_else(|| project::strictest_fail_on(&requests));
+    let fail_on = args.fail_on.unwrap_or_else(|| scanning::strictest_fail_on(&requests));
+    let with_notes = fail_on == FailOn::Note;
     console.tell_gaps(&report.coverage);
-    let closing =
-        format!("{}\n{}", changes::summary(&changes, &report, &args.revision), summary::coverage(&report.coverage));
+    let closing = format!(
+        "{}\n{}",
+        changes::summary(&changes, &report, &args.revision, with_notes),
+        summary::coverage(&report.coverage)
+    );
     match args.format {
         Format::Text => {
-            let shown = report.findings.iter().filter(|one| one.severity != Severity::Note || fail_on == FailOn::Note);
+            let shown = report.findings.iter().filter(|one| with_notes || one.severity != Severity::Note);
             console.print_with_summary(&(changes::text(&changes) + &text::render(shown)), &closing)?;
         }
         Format::Json => {
@@ -64,7 +68,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
             console.print_data(&json::findings(&report))?;
             console.inform(&closing);
         }
-        Format::Markdown => console.print_data(&markdown::render(&changes, &report, &args.revision))?,
+        Format::Markdown => console.print_data(&markdown::render(&changes, &report, &args.revision, with_notes))?,
     }
     let worse = report.findings.iter().any(|finding| fail_on.fails(finding.severity))
         || (changes.iter().any(Change::is_hard) && fail_on.fails(Severity::Error));
@@ -82,14 +86,14 @@ fn compare(args: &Args, request: &Request, report: &mut Report, console: &Consol
     })?;
     let (new, revision) = std::thread::scope(|scope| {
         let revision = scope.spawn(|| diff::read_commit(&repository, &commit, request));
-        (project::scan(request, scan::check, console), revision.join().expect("reading does not panic"))
+        (scanning::run(request, scan::check, console), revision.join().expect("reading does not panic"))
     });
     let mut new = new?;
     let old = console.with_progress(&request.progress, || diff::scan_commit(revision?, request))?;
 
     let diff = diff::compare(&old, &new);
-    let mut view = project::view(request, &new)?;
-    let changes = changes::of(&diff, &mut project::view(request, &old)?, &mut view);
+    let mut view = scanning::view(request, &new)?;
+    let changes = changes::of(&diff, &mut scanning::view(request, &old)?, &mut view);
     new.findings = diff.new_findings.into_iter().cloned().collect();
     report.add(&new, &mut view);
     Ok(changes)

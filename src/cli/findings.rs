@@ -1,10 +1,11 @@
 //! Prints a report of findings in the chosen format and decides the outcome, for every command that has findings.
 
-use super::{Console, Outcome, skips};
+use super::{Console, Outcome};
 use crate::config::FailOn;
 use crate::error::{Error, Result};
 use crate::report::{Report, ShownFinding, concise, github, gitlab, json, sarif, statistics, summary, text};
 use crate::rules::Severity;
+use crate::workspace::SkipReason;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -28,8 +29,8 @@ pub struct Output {
     pub fail_on: Option<FailOn>,
     /// Give exit code 1 if a path was skipped, for any reason or for one of those listed
     #[arg(long, value_name = "REASON", num_args = 0.., require_equals = true, value_delimiter = ',')]
-    #[arg(value_parser = skips::reason)]
-    fail_on_skipped: Option<Vec<&'static str>>,
+    #[arg(value_parser = str::parse::<SkipReason>)]
+    fail_on_skipped: Option<Vec<SkipReason>>,
     /// Print notes in the text format, which otherwise only counts them
     #[arg(long)]
     pub show_notes: bool,
@@ -61,7 +62,7 @@ impl Output {
                     .print_with_summary(&text::render(report.findings.iter().filter(shown)), &closing(hidden_notes))?;
             }
             _ => {
-                self.print_for_programs(&report, console)?;
+                self.print_without_summary(&report, console)?;
                 console.inform(&closing(0));
             }
         }
@@ -70,7 +71,7 @@ impl Output {
         Ok(if findings_fail || skips_fail { Outcome::Failed } else { Outcome::Passed })
     }
 
-    fn print_for_programs(&self, report: &Report, console: &Console) -> Result<()> {
+    fn print_without_summary(&self, report: &Report, console: &Console) -> Result<()> {
         if self.statistics && self.format != Format::Json {
             console.inform(statistics::render(report).trim_end());
         }
@@ -90,7 +91,9 @@ impl Output {
         let Some(reasons) = &self.fail_on_skipped else { return false };
         let skipped = report.coverage.skipped.iter();
         let failing: Vec<_> = skipped.filter(|one| reasons.is_empty() || reasons.contains(&one.reason)).collect();
-        failing.iter().for_each(|one| console.error(&Error(format!("{} was skipped ({})", one.path, one.reason))));
+        failing
+            .iter()
+            .for_each(|one| console.error(&Error(format!("{} was skipped ({})", one.path, one.reason.name()))));
         !failing.is_empty()
     }
 }

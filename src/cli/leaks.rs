@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::findings::Output;
-use super::project::{self, Settings};
-use super::vet::Inputs;
-use super::{Console, Outcome};
+use super::options::{Inputs, Settings};
+use super::{Console, Outcome, scanning};
 use crate::config::FailOn;
 use crate::error::Result;
 use crate::report::Report;
@@ -27,13 +26,15 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let request = args.settings.requests(&[args.project])?.remove(0);
     let inputs = args.inputs.list(&request.root)?;
-    let inventory = project::scan(&request, scan::inventory, console)?;
+    let inventory = scanning::run(&request, scan::inventory, console)?;
     if inventory.prompts.is_empty() {
         console.warn("the project has no system prompt to look for; name its folder with --project");
     }
     let mut found = leaks::search(&inventory.prompts, &inputs);
     found.prompts = inventory.prompts;
+    // A prompt in such a file was not looked for.
+    found.skipped.extend(inventory.skipped.into_iter().filter(|skipped| skipped.reason.is_failure()));
     let mut report = Report::default();
-    report.add(&found, &mut project::view(&request, &found)?);
+    report.add(&found, &mut scanning::view(&request, &found)?);
     args.output.print(report, FailOn::default(), console)
 }

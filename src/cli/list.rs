@@ -1,7 +1,7 @@
 //! `promptsieve list`.
 
-use super::project::{self, Targets};
-use super::{Console, Outcome};
+use super::options::Targets;
+use super::{Console, Outcome, scanning};
 use crate::error::Result;
 use crate::report::{Inventory, html, json, list, summary};
 use crate::scan;
@@ -30,8 +30,8 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let requests = args.targets.requests()?;
     for request in &requests {
         let job = if args.format == Format::Html { scan::check } else { scan::inventory };
-        let scan = project::scan(request, job, console)?;
-        inventory.add(&scan, &mut project::view(request, &scan)?);
+        let scan = scanning::run(request, job, console)?;
+        inventory.add(&scan, &mut scanning::view(request, &scan)?);
     }
     console.tell_gaps(&inventory.coverage);
     let closing = format!("{}\n{}", list::totals(&inventory.totals()), summary::coverage(&inventory.coverage));

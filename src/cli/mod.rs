@@ -7,9 +7,9 @@ mod findings;
 mod init;
 mod leaks;
 mod list;
-mod project;
+mod options;
 mod rules;
-mod skips;
+mod scanning;
 mod vet;
 
 use std::backtrace::{Backtrace, BacktraceStatus};

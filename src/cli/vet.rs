@@ -1,35 +1,15 @@
 //! `promptsieve vet`.
 
-use std::path::{Path, PathBuf};
-
 use super::findings::Output;
-use super::project::working_folder;
+use super::options::{Inputs, working_folder};
 use super::{Console, Outcome};
 use crate::catalog::secrets::mask;
 use crate::config::FailOn;
 use crate::error::Result;
-use crate::inputs::{self, Input};
 use crate::project::{self, ConfigChoice};
 use crate::report::{Report, View};
 use crate::scan::{self, Scan};
 use crate::vet::{self, Vetted};
-
-/// The inputs of `vet` and `leaks`.
-#[derive(clap::Args)]
-pub struct Inputs {
-    /// Files and folders, or - for stdin
-    #[arg(required = true)]
-    files: Vec<PathBuf>,
-    /// The path to show for stdin
-    #[arg(long, value_name = "PATH", default_value = "-", hide_default_value = true)]
-    stdin_filename: PathBuf,
-}
-
-impl Inputs {
-    pub fn list(&self, root: &Path) -> Result<Vec<Input>> {
-        inputs::list(&self.files, &self.stdin_filename, root, &working_folder()?)
-    }
-}
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,6 +1,7 @@
 //! `promptsieve.toml`.
 
 mod load;
+mod patterns;
 pub mod schemas;
 mod values;
 
@@ -12,7 +13,8 @@ use serde::Deserialize;
 use crate::catalog::lexicon::Phrases;
 use crate::catalog::models::Model;
 
-pub use values::{FailOn, FilePattern, RuleSelector};
+pub use patterns::{FilePattern, Listed};
+pub use values::{FailOn, RuleSelector};
 
 pub const FILE_NAME: &str = "promptsieve.toml";
 
@@ -33,7 +35,7 @@ pub struct Config {
     /// The longest prompt, in characters, that counts as thin.
     pub max_prompt_chars: usize,
     /// Files and folders to leave out, as `.gitignore` patterns.
-    #[serde(deserialize_with = "values::patterns")]
+    #[serde(deserialize_with = "patterns::checked")]
     pub exclude: Vec<String>,
     /// Apply the skips to files named on the command line too.
     pub force_exclude: bool,

@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -66,39 +65,4 @@ impl TryFrom<String> for RuleSelector {
     fn try_from(name: String) -> Result<Self, Error> {
         name.parse()
     }
-}
-
-/// A `.gitignore` pattern.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-pub struct FilePattern(String);
-
-impl FilePattern {
-    /// A matcher of relative paths.
-    pub fn matcher(&self) -> Result<Gitignore, ignore::Error> {
-        FilePattern::matcher_of(std::slice::from_ref(self))
-    }
-
-    /// One matcher for a list, in which a later `!pattern` takes files out again.
-    pub fn matcher_of(patterns: &[FilePattern]) -> Result<Gitignore, ignore::Error> {
-        let mut builder = GitignoreBuilder::new(".");
-        builder.allow_unclosed_class(false);
-        for FilePattern(pattern) in patterns {
-            builder.add_line(None, pattern)?;
-        }
-        builder.build()
-    }
-}
-
-impl TryFrom<String> for FilePattern {
-    type Error = ignore::Error;
-
-    fn try_from(text: String) -> Result<Self, ignore::Error> {
-        let pattern = FilePattern(text.strip_prefix("./").map_or(text.clone(), |rest| format!("/{rest}")));
-        pattern.matcher().map(|_| pattern)
-    }
-}
-
-pub fn patterns<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    Ok(Vec::<FilePattern>::deserialize(deserializer)?.into_iter().map(|pattern| pattern.0).collect())
 }

@@ -10,12 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::baseline::Baseline;
 use crate::config::Config;
-use crate::disk;
 use crate::error::Result;
 use crate::prompt::{Owners, Prompt, SignalKind};
 use crate::rules::Finding;
 use crate::scan::{self, Scan, Tool};
 use crate::workspace::{Request, Workspace};
+use crate::{disk, schema};
 
 pub use git::Repository;
 pub use revision::Revision;
@@ -44,7 +44,12 @@ pub fn scan_commit(revision: Revision, present: &Request) -> Result<Scan> {
     config.schemas.retain(|entry| revision.has(&from_root(present, &entry.schema)));
     config.context.take_if(|context| !revision.has(&from_root(present, &context.schema)));
     let (buffers, listed) = (revision.changed, revision.unchanged);
-    let workspace = Workspace::open(Request { buffers, buffers_only: true, listed, config, ..present.clone() })?;
+    let mut workspace = Workspace::open(Request { buffers, buffers_only: true, listed, config, ..present.clone() })?;
+    // Or one that was broken then.
+    let mut config = workspace.request.config.clone();
+    config.schemas.retain(|entry| schema::configured(&workspace, &entry.schema).is_ok());
+    config.context.take_if(|context| schema::configured(&workspace, &context.schema).is_err());
+    workspace.request.config = config;
     let scan = scan::check(&workspace);
     // Freeing the parsed files takes time that the report need not wait for.
     rayon::spawn(move || drop(workspace));
@@ -125,11 +130,18 @@ fn decision_rules(prompt: &Prompt) -> (usize, FxHashSet<String>) {
         prompt.reading.signals.iter().partition(|signal| signal.kind == SignalKind::Conditional);
     let facts = others.into_iter().map(|signal| {
         let text = &prompt.text.all()[signal.range.clone()];
-        // "Over $200" and "above $200" give away the same figure.
-        let figure = text.trim_matches(|c: char| !c.is_ascii_digit());
-        if signal.kind == SignalKind::Threshold && !figure.is_empty() { figure } else { text }.to_lowercase()
+        let quantity = (signal.kind == SignalKind::Threshold).then(|| quantity_in(text)).flatten();
+        quantity.as_deref().unwrap_or(text).to_lowercase()
     });
     (conditionals.len(), facts.collect())
+}
+
+/// The figure of a threshold, with the sign before it or else the word after. "Over $200" and "$200 or more" have the same.
+fn quantity_in(text: &str) -> Option<String> {
+    let (start, end) = (text.find(|c: char| c.is_ascii_digit())?, text.rfind(|c: char| c.is_ascii_digit())? + 1);
+    let currency = text[..start].trim_end().matches(['$', '€', '£', '¥', '￥', '₹']).next_back();
+    let unit = currency.or_else(|| words(&text[end..]).find(|word| !word.trim().is_empty()));
+    Some(format!("{} {}", &text[start..end], unit.unwrap_or_default()))
 }
 
 fn new_executors<'a>(old: &Scan, new: &'a Scan) -> Vec<&'a Tool> {

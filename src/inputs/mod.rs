@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::rules::{Finding, Label, Severity};
-use crate::source::{Location, Source};
+use crate::source::Location;
 
 pub use excerpt::Excerpts;
 
@@ -80,18 +80,14 @@ impl Input {
         Path::new(&self.path).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
     }
 
-    fn start(&self) -> Location {
-        Source::new(&self.path, "").at(0..0)
-    }
-
     /// The notice that counts the `kind` of findings for which the report has no room.
     pub fn unlisted(&self, kind: &str, count: usize) -> Label {
-        Label::new(self.start(), format!("the report is full; {kind} that are not listed: {count}"))
+        Label::new(Location::of_file(&self.path), format!("the report is full; {kind} that are not listed: {count}"))
     }
 
     /// The finding that keeps an input that could not be read from passing as clean.
     pub fn unscanned(&self, cause: &str) -> Finding {
-        let label = Label::new(self.start(), "");
+        let label = Label::new(Location::of_file(&self.path), "");
         let help = "Unpack it or convert it to UTF-8 text, or leave it out if it does not matter.";
         Finding::new(
             "unscanned-file",
@@ -119,10 +115,9 @@ const GARBLED_RUN: (usize, usize) = (4, 24);
 /// Whether decoded text was something else, in whole or in part: a binary file, or text in another encoding. A stray
 /// byte is not enough. `had_errors` is the decoder's word, since sound text may hold U+FFFD too.
 pub fn is_garbled(text: &str, had_errors: bool) -> bool {
-    let undecoded: Vec<usize> =
-        memchr::memmem::find_iter(text.as_bytes(), "\u{FFFD}").take(text.len() / 1000 + 1).collect();
-    let zeros = memchr::memchr_iter(0, text.as_bytes()).count();
     let (count, bytes) = GARBLED_RUN;
-    (undecoded.len() + zeros) * 1000 > text.len()
-        || (had_errors && undecoded.windows(count).any(|run| run[count - 1] - run[0] < bytes))
+    let most = if had_errors { text.len() / 1000 + count } else { 0 };
+    let undecoded: Vec<usize> = memchr::memmem::find_iter(text.as_bytes(), "\u{FFFD}").take(most).collect();
+    let strays = undecoded.len() + memchr::memchr_iter(0, text.as_bytes()).count();
+    strays > (text.len() / 1000).max(1) || undecoded.windows(count).any(|run| run[count - 1] - run[0] < bytes)
 }

@@ -16,7 +16,7 @@ use crate::inputs::{self, Excerpts, Input};
 use crate::prompt::Prompt;
 use crate::rules::{Finding, prompt_leak};
 use crate::scan::{Scan, set_fingerprints};
-use crate::workspace::Skipped;
+use crate::workspace::{SkipReason, Skipped};
 
 pub use duplicates::near_duplicates;
 use index::Index;
@@ -131,7 +131,7 @@ impl Results {
         for (number, problem) in self.problems {
             let input = &inputs[number];
             if problem == inputs::NOT_TEXT && MEDIA.contains(&input.extension().as_str()) {
-                scan.skipped.push(Skipped { path: input.path.clone(), reason: "media" });
+                scan.skipped.push(Skipped { path: input.path.clone(), reason: SkipReason::Media });
                 scan.files -= 1;
             } else {
                 scan.findings.push(input.unscanned(&problem));

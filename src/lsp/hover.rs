@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::protocol::{HoverParams, Range};
 use super::session::Session;
 use crate::prompt::Prompt;
-use crate::report::markdown;
+use crate::report::hover;
 use crate::source::Location;
 
 /// A shared fragment or wrapper may belong to hundreds of prompts.
@@ -23,7 +23,7 @@ pub fn at(session: &Session, params: &HoverParams) -> Option<Value> {
     let found: Vec<_> = scan.prompts.iter().filter_map(|prompt| Some((prompt, place_here(prompt)?))).collect();
     let (_, range) = found.first()?;
     let mut view = project.view(scan);
-    let shown = found.iter().take(MAX_PROMPTS).map(|(prompt, _)| markdown::prompt(&view.prompt(prompt)));
+    let shown = found.iter().take(MAX_PROMPTS).map(|(prompt, _)| hover::render(&view.prompt(prompt)));
     let more = (found.len() > MAX_PROMPTS).then(|| format!("And {} more.", found.len() - MAX_PROMPTS));
     let value = shown.chain(more).collect::<Vec<_>>().join("\n\n---\n\n");
     Some(json!({"contents": {"kind": "markdown", "value": value}, "range": range}))

@@ -13,9 +13,9 @@ pub struct Owners<'a> {
 }
 
 impl<'a> Owners<'a> {
-    pub fn new(prompts: &'a [Prompt]) -> Owners<'a> {
+    pub fn new(prompts: impl IntoIterator<Item = &'a Prompt>) -> Owners<'a> {
         let mut pieces: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for (index, prompt) in prompts.iter().enumerate() {
+        for (index, prompt) in prompts.into_iter().enumerate() {
             let holes = prompt.text.segments().iter().filter_map(|segment| match &segment.piece {
                 Piece::Hole(hole) => Some(&hole.location),
                 Piece::Text(..) => None,

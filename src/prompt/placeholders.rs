@@ -74,7 +74,7 @@ fn percent(text: &str) -> Option<(&str, usize)> {
 fn named(text: &str) -> Option<(&str, usize)> {
     let (inner, closer) = match text.strip_prefix("{{") {
         Some(inner) => (inner.trim_start_matches(['-', ' ', '$', '.']), "}}"),
-        None => (text.trim_start_matches('$').strip_prefix('{').unwrap_or(&text[1..]), "}"),
+        None => (text.strip_prefix("${").unwrap_or(&text[1..]), "}"),
     };
     let name = Some(name_at(inner)).filter(|name| name.starts_with(|c: char| !c.is_ascii_digit()))?;
     let is_bare = text.starts_with('$') && !text.starts_with("${");

@@ -88,12 +88,6 @@ impl PromptText {
         text
     }
 
-    /// A whole file as one prompt.
-    pub fn of_file(source: &Arc<Source>) -> PromptText {
-        let piece = Piece::Text(Arc::clone(source), Literal::verbatim(&source.text, 0));
-        PromptText::new(vec![piece], vec![Form::Segment(0)])
-    }
-
     /// The text of every form, one alternative after another, with holes as `{name}`. Not masked.
     pub fn all(&self) -> &str {
         &self.all

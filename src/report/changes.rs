@@ -156,7 +156,7 @@ fn change_as_text(change: &Change) -> String {
 }
 
 /// The closing line. The findings of the `report` are the new ones.
-pub fn summary(changes: &[Change], report: &Report, revision: &str) -> String {
+pub fn summary(changes: &[Change], report: &Report, revision: &str, with_notes: bool) -> String {
     let kinds = [Kind::Added, Kind::Removed, Kind::Moved, Kind::Changed].into_iter();
     let counted = kinds.map(|kind| (changes.iter().filter(|change| change.kind == kind).count(), kind.name()));
     let counted: Vec<_> =
@@ -166,6 +166,7 @@ pub fn summary(changes: &[Change], report: &Report, revision: &str) -> String {
     let worse = [
         (report.count(Severity::Error), "new error"),
         (report.count(Severity::Warning), "new warning"),
+        (if with_notes { report.count(Severity::Note) } else { 0 }, "new note"),
         (hard_changes(|kind| kind != Kind::NewExecutor), "removed non-override clause"),
         (hard_changes(|kind| kind == Kind::NewExecutor), "new executor tool"),
     ];

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::repeats::Shown;
 use super::{Coverage, Place, ShownFinding, ShownLabel, View};
 use crate::leaks::near_duplicates;
 use crate::prompt::{Owners, Prompt, SignalKind};
 use crate::scan::Scan;
-use crate::source::{Location, Span};
+use crate::source::Location;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Line {
@@ -69,8 +70,6 @@ pub struct ShownPrompt {
     /// Indexes of [`Inventory::findings`].
     #[serde(skip)]
     pub findings: Vec<usize>,
-    #[serde(skip)]
-    span: Span,
 }
 
 impl ShownPrompt {
@@ -124,7 +123,6 @@ impl View {
             model: prompt.model.as_deref().map(|model| self.masked(model)),
             every_form,
             findings: Vec::new(),
-            span: prompt.location().span,
         }
     }
 }
@@ -139,6 +137,7 @@ pub struct Inventory {
     /// Empty unless the rules were run.
     pub findings: Vec<ShownFinding>,
     pub coverage: Coverage,
+    shown: Shown,
 }
 
 #[derive(Debug, Serialize)]
@@ -155,21 +154,19 @@ pub struct Totals {
 
 impl Inventory {
     pub fn add(&mut self, scan: &Scan, view: &mut View) {
-        // Named paths with different configs are scanned apart, and may reach the same prompt.
-        let same = |prompt: &ShownPrompt| (prompt.start.path.clone(), prompt.span);
-        let known: rustc_hash::FxHashSet<_> = self.prompts.iter().map(same).collect();
-        let mut prompts: Vec<ShownPrompt> = scan.prompts.iter().map(|prompt| view.prompt(prompt)).collect();
-        if !scan.findings.is_empty() {
-            let owners = Owners::new(&scan.prompts);
-            for finding in &scan.findings {
-                owners
-                    .of(finding.locations())
-                    .into_iter()
-                    .for_each(|owner| prompts[owner].findings.push(self.findings.len()));
+        let fresh = self.shown.fresh(&scan.prompts, view, |prompt| (prompt.location(), ""));
+        let first = self.prompts.len();
+        self.prompts.extend(fresh.iter().map(|prompt| view.prompt(prompt)));
+        let findings = self.shown.fresh(&scan.findings, view, |one| (&one.primary.location, &one.fingerprint));
+        if !findings.is_empty() {
+            let owners = Owners::new(fresh);
+            for finding in findings {
+                for owner in owners.of(finding.locations()) {
+                    self.prompts[first + owner].findings.push(self.findings.len());
+                }
                 self.findings.push(view.finding(finding));
             }
         }
-        self.prompts.extend(prompts.into_iter().filter(|prompt| !known.contains(&same(prompt))));
         self.unresolved.extend(scan.unresolved.iter().map(|label| view.label(label)));
         self.tools.extend(scan.tools.iter().map(|tool| ShownTool {
             name: view.masked(&tool.name),
@@ -181,7 +178,6 @@ impl Inventory {
             self.near_duplicates.push(group.into_iter().map(|one| view.line(scan.prompts[one].location())).collect());
         }
         self.coverage.add(scan, view);
-        self.coverage.prompts = Some(self.prompts.len());
     }
 
     pub fn totals(&self) -> Totals {

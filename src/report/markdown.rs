@@ -1,24 +1,21 @@
-//! Markdown: the changes since a revision, as a comment for a pull request, and a prompt, for an editor's hover.
+//! The changes since a revision in Markdown, as a comment for a pull request.
 
 use super::changes::{self, Change};
-use super::escape::{html, preview, visible, visible_lines, without_log_commands};
-use super::inventory::Risk;
+use super::escape::{html, visible, without_log_commands};
 use super::style::count;
 use super::word_diff::{self, Op};
-use super::{Report, ShownFinding, ShownPrompt, summary};
+use super::{Report, ShownFinding, summary};
 use crate::rules::Severity;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_BYTES: usize = 60_000;
 const MAX_DIFF_BYTES: usize = 6_000;
-const MAX_PROMPT_BYTES: usize = 6_000;
-const MAX_SIGNALS: usize = 8;
-const MAX_SIGNAL_CHARS: usize = 80;
 
-pub fn render(changes: &[Change], report: &Report, revision: &str) -> String {
-    let mut text = format!("## Prompt changes\n\n{}\n\n", prose(&changes::summary(changes, report, revision)));
+pub fn render(changes: &[Change], report: &Report, revision: &str, with_notes: bool) -> String {
+    let mut text =
+        format!("## Prompt changes\n\n{}\n\n", prose(&changes::summary(changes, report, revision, with_notes)));
     let (hard, soft): (Vec<&Change>, Vec<&Change>) = changes.iter().partition(|change| change.is_hard());
-    let findings = report.findings.iter().filter(|finding| finding.severity != Severity::Note);
+    let findings = report.findings.iter().filter(|finding| with_notes || finding.severity != Severity::Note);
     let mut left_out = 0;
     for block in findings.map(finding).chain(hard.into_iter().chain(soft).map(change)) {
         if text.len() + block.len() <= MAX_BYTES {
@@ -72,27 +69,11 @@ fn change(change: &Change) -> String {
     text + "\n</pre>\n\n"
 }
 
-pub fn prompt(prompt: &ShownPrompt) -> String {
-    let risk = if prompt.risk == Risk::High { "High" } else { "Low" };
-    let clause = if prompt.guard { "has a" } else { "no" };
-    let (start, size) = (code(&prompt.start.to_string()), count(prompt.chars, "character"));
-    let mut text = format!("**{risk}-risk system prompt** at {start}: {size}, {clause} non-override clause\n\n");
-    for signal in prompt.signals.iter().take(MAX_SIGNALS) {
-        text += &format!("- {}: {}\n", signal.kind.name(), code(&preview(&signal.text, MAX_SIGNAL_CHARS)));
-    }
-    if let unshown @ 1.. = prompt.signals.len().saturating_sub(MAX_SIGNALS) {
-        text += &format!("- and {unshown} more\n");
-    }
-    let (shown, rest) = prompt.text.split_at(prompt.text.floor_char_boundary(MAX_PROMPT_BYTES));
-    let fence = "`".repeat(longest_backticks(shown).max(2) + 1);
-    format!("{text}\n{fence}text\n{}{}\n{fence}", visible_lines(shown), if rest.is_empty() { "" } else { "…" })
-}
-
-fn longest_backticks(text: &str) -> usize {
+pub(super) fn longest_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let text = visible(text);
     let longest_run = longest_backticks(&text);
     let (fence, space) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });

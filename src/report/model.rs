@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::repeats::Shown;
 use super::{Place, View};
 use crate::baseline::Baselined;
 use crate::rules::Severity;
 use crate::scan::Scan;
+use crate::workspace::SkipReason;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ShownLabel {
@@ -34,7 +36,7 @@ pub struct ShownFinding {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct ShownSkip {
     pub path: String,
-    pub reason: &'static str,
+    pub reason: SkipReason,
 }
 
 /// What was and was not looked at.
@@ -45,12 +47,14 @@ pub struct Coverage {
     pub prompts: Option<usize>,
     pub skipped: Vec<ShownSkip>,
     pub notices: Vec<ShownLabel>,
+    counted_prompts: Shown,
 }
 
 impl Coverage {
     pub fn add(&mut self, scan: &Scan, view: &mut View) {
         self.files += scan.files;
-        *self.prompts.get_or_insert(0) += scan.prompts.len();
+        let prompts = self.counted_prompts.fresh(&scan.prompts, view, |prompt| (prompt.location(), ""));
+        *self.prompts.get_or_insert(0) += prompts.len();
         self.skipped
             .extend(scan.skipped.iter().map(|one| ShownSkip { path: view.path(&one.path), reason: one.reason }));
         self.skipped.sort();
@@ -60,7 +64,7 @@ impl Coverage {
 
     pub fn skipped_by_reason(&self) -> BTreeMap<&'static str, usize> {
         let mut counts = BTreeMap::new();
-        self.skipped.iter().for_each(|skipped| *counts.entry(skipped.reason).or_default() += 1);
+        self.skipped.iter().for_each(|skipped| *counts.entry(skipped.reason.name()).or_default() += 1);
         counts
     }
 }
@@ -77,18 +81,19 @@ pub struct Report {
     pub coverage: Coverage,
     /// What a command adds to the JSON form, such as `inputs` or `changes`.
     pub extra: serde_json::Map<String, serde_json::Value>,
+    shown: Shown,
+    counted_suppressed: Shown,
 }
 
 impl Report {
     pub fn add(&mut self, scan: &Scan, view: &mut View) {
-        // Named paths with different configs are scanned apart, and may reach the same finding.
-        let same =
-            |finding: &ShownFinding| (finding.place.path.clone(), finding.place.span, finding.fingerprint.clone());
-        let known: rustc_hash::FxHashSet<_> = self.findings.iter().map(same).collect();
-        let findings = scan.findings.iter().map(|finding| view.finding(finding));
-        self.findings.extend(findings.filter(|finding| !known.contains(&same(finding))));
+        let findings = self.shown.fresh(&scan.findings, view, |one| (&one.primary.location, &one.fingerprint));
+        self.findings.extend(findings.into_iter().map(|finding| view.finding(finding)));
         self.findings.sort_by(|left, right| left.place.key().cmp(&right.place.key()));
-        self.suppressed.extend(scan.suppressed.iter().map(|one| (one.finding.rule, view.masked(&one.reason))));
+        let suppressed = self
+            .counted_suppressed
+            .fresh(&scan.suppressed, view, |one| (&one.finding.primary.location, one.finding.rule));
+        self.suppressed.extend(suppressed.into_iter().map(|one| (one.finding.rule, view.masked(&one.reason))));
         self.coverage.add(scan, view);
     }
 

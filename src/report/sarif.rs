@@ -186,7 +186,7 @@ fn invocation(report: &Report) -> Invocation {
         locations: Some(vec![location(&notice.place, "")]),
         ..notification("warning", &notice.message)
     }));
-    let nothing_could_be_read = coverage.files == 0 && report.findings.iter().any(|one| one.rule == "unscanned-file");
+    let nothing_could_be_read = coverage.files == 0 && coverage.skipped.iter().any(|one| one.reason.is_failure());
     Invocation::builder()
         .execution_successful(!nothing_could_be_read)
         .tool_execution_notifications(notifications)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Finding, Label, Severity};
 use crate::ir::{Data, DataValue};
 use crate::schema::{MAX_VIOLATIONS, Schema, Violation, repeated_keys};
-use crate::source::Source;
+use crate::source::{Location, Source};
 use crate::syntax::data::{Document, Format};
 use crate::syntax::front_matter::FrontMatter;
 
@@ -79,7 +79,7 @@ impl Reporter {
 
     pub fn unread(&self, path: &str, cause: &str) -> Finding {
         let message = format!("The file cannot be checked against its schema: {cause}");
-        let violation = Violation { location: Source::new(path, "").at(0..0), message, label: "not read" };
+        let violation = Violation { location: Location::of_file(path), message, label: "not read" };
         self.finding(violation, "Make the file readable, or take it out of `files` in the config.")
     }
 }

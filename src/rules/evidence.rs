@@ -5,13 +5,11 @@ use std::ops::Range;
 
 use super::{Finding, Label, Severity};
 use crate::catalog::lexicon::Topic;
-use crate::prompt::{Demand, Prompt, Signal, SignalKind};
+use crate::prompt::{Demand, Prompt};
 use crate::source::Location;
 
 /// The most places of one sort that a finding labels.
 const MAX_LABELS: usize = 20;
-/// The most bytes that are underlined when a finding is about a whole prompt.
-const MAX_OPENING_BYTES: usize = 120;
 
 /// Words that a rule objects to.
 pub struct Words<'a, Kind> {
@@ -71,61 +69,8 @@ pub fn one_each<Kind>(mut groups: Vec<Evidence<Kind>>) -> Vec<Evidence<Kind>> {
     groups
 }
 
-/// The kinds of decision rule in order of strength, and last a prompt's opening, for one that has none.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exposure {
-    Threshold,
-    Endpoint,
-    IdPattern,
-    Conditional,
-    Opening,
-}
-
-impl Exposure {
-    pub fn of(kind: SignalKind) -> Exposure {
-        match kind {
-            SignalKind::Threshold => Exposure::Threshold,
-            SignalKind::Endpoint => Exposure::Endpoint,
-            SignalKind::IdPattern => Exposure::IdPattern,
-            SignalKind::Conditional => Exposure::Conditional,
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Exposure::Threshold => "threshold",
-            Exposure::Endpoint => "internal endpoint",
-            Exposure::IdPattern => "ID pattern",
-            Exposure::Conditional => "conditional",
-            Exposure::Opening => "system prompt",
-        }
-    }
-}
-
-/// The decision rules of a high-risk prompt, and the first line of any other.
-pub fn exposure(prompt: &Prompt) -> Vec<Words<'_, Exposure>> {
-    if !prompt.reading.high_risk {
-        return vec![opening(prompt)];
-    }
-    let words = |Signal { kind, range }: &Signal| Words::at(prompt, Exposure::of(*kind), range);
-    prompt.reading.signals.iter().map(words).collect()
-}
-
 pub fn demanded<'a>(prompt: &'a Prompt, demands: &[Demand]) -> Vec<Words<'a, Topic>> {
     demands.iter().map(|demand| Words::at(prompt, demand.topic, &demand.range)).collect()
-}
-
-fn opening(prompt: &Prompt) -> Words<'_, Exposure> {
-    let all = prompt.text.all();
-    let is_main = |range: &&Range<usize>| {
-        !all[(*range).clone()].trim().is_empty() && prompt.location().contains(&prompt.text.locate((*range).clone()))
-    };
-    let start =
-        prompt.text.segments().iter().map(|segment| &segment.range).find(is_main).map_or(0, |range| range.start);
-    let rest = all[start..].trim_start();
-    let line = rest[..rest.floor_char_boundary(MAX_OPENING_BYTES)].split_inclusive(['\n', '.', '。']).next();
-    let start = all.len() - rest.len();
-    Words::at(prompt, Exposure::Opening, &(start..start + line.unwrap_or_default().trim_end().len()))
 }
 
 impl<Kind: Copy + PartialEq> Evidence<'_, Kind> {

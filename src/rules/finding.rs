@@ -75,6 +75,11 @@ impl Finding {
         }
     }
 
+    /// Whether both are flows of one rule to one place. One of them is enough to report.
+    pub fn ends_like(&self, other: &Finding) -> bool {
+        !self.trace.is_empty() && (self.rule, &self.primary.location) == (other.rule, &other.primary.location)
+    }
+
     /// The offending words, then the steps of the trace.
     pub fn locations(&self) -> impl Iterator<Item = &Location> {
         std::iter::once(&self.primary).chain(&self.trace).map(|label| &label.location)

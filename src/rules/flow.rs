@@ -13,15 +13,13 @@ pub fn origin_name(origin: Origin) -> &'static str {
     }
 }
 
-/// One finding for each place among the flows, which are in order. `describe` gives its message and help.
+/// One finding for each flow, since a comment may silence a single source. `describe` gives its message and help.
 pub fn findings<'a>(
     flows: impl Iterator<Item = &'a Flow>,
     rule: &'static str,
     severity: Severity,
     describe: impl Fn(&Flow) -> (String, &'static str),
 ) -> Vec<Finding> {
-    let mut flows: Vec<&Flow> = flows.collect();
-    flows.dedup_by(|later, earlier| later.place == earlier.place);
     let finding = |flow: &Flow| {
         let (message, help) = describe(flow);
         let last = flow.steps.len() - 1;
@@ -38,7 +36,7 @@ pub fn findings<'a>(
             format!("{}: {}", flow.sink.name(), flow.place.text().split_whitespace().collect::<String>());
         finding
     };
-    flows.into_iter().map(finding).collect()
+    flows.map(finding).collect()
 }
 
 /// A call may run over many lines, and a review shows a finding only if all its lines changed.

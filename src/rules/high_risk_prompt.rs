@@ -1,4 +1,5 @@
-use super::evidence::{Evidence, Exposure, exposure, gather, listed};
+use super::evidence::{Evidence, gather, listed};
+use super::exposure::{Exposure, exposure};
 use super::{Facts, Finding, Severity};
 use crate::error::Result;
 

@@ -3,9 +3,10 @@ use rayon::prelude::*;
 use super::config_file::{Reporter, has_settings};
 use super::{Facts, Finding, Severity, flow};
 use crate::analysis::Sink;
+use crate::config::Listed;
 use crate::error::Result;
 use crate::ir::Data;
-use crate::schema::{self, FileSet, Violation, compact_size, heading};
+use crate::schema::{self, Violation, compact_size, heading};
 use crate::syntax::formats;
 
 const REPORTER: Reporter = Reporter { rule: "invalid-context" };
@@ -31,7 +32,7 @@ fn against_schema(facts: &Facts) -> Result<Vec<Finding>> {
         findings
     };
 
-    let files = FileSet::new(workspace, &settings.files)?;
+    let files = Listed::new(&workspace.request.root, facts.config, &settings.files)?;
     let is_context = |path: &&str| files.contains(path) && workspace.is_target(path) && !schema.is_written_in(path);
     let paths: Vec<&str> = workspace.paths().filter(is_context).collect();
     let in_files = paths.par_iter().flat_map_iter(|path| match workspace.read(path) {

@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config_file::{Reporter, has_settings};
 use super::{Facts, Finding};
+use crate::config::Listed;
 use crate::error::Result;
 use crate::ir::Data;
-use crate::schema::{self, FileSet, Loaded, Schema, Violation, did_you_mean};
+use crate::schema::{self, Loaded, Schema, Violation, did_you_mean};
 use crate::source::words::Word;
 use crate::source::{Location, Source, paths};
 use crate::syntax::data::{Document, trailing_comma};
@@ -28,16 +29,17 @@ pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
         loaded: Mutex::default(),
     };
     for entry in &facts.config.schemas {
-        checker
-            .configured
-            .push((FileSet::new(workspace, &entry.files)?, schema::configured(workspace, &entry.schema)?));
+        checker.configured.push((
+            Listed::new(&workspace.request.root, facts.config, &entry.files)?,
+            schema::configured(workspace, &entry.schema)?,
+        ));
     }
     Ok(workspace.files.par_iter().flat_map_iter(|file| checker.check_file(file)).collect())
 }
 
 struct Checker<'a> {
     workspace: &'a Workspace,
-    configured: Vec<(FileSet<'a>, Arc<Schema>)>,
+    configured: Vec<(Listed<'a>, Arc<Schema>)>,
     prompt_paths: FxHashSet<&'a str>,
     /// The schemas that files name for themselves, each compiled once.
     loaded: Mutex<FxHashMap<String, Arc<OnceLock<Loaded>>>>,
@@ -46,7 +48,7 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn check_file(&self, file: &File) -> Vec<Finding> {
         let path = file.path.as_str();
-        let governs = |(files, schema): &&(FileSet, Arc<Schema>)| files.contains(path) && !schema.is_written_in(path);
+        let governs = |(files, schema): &&(Listed, Arc<Schema>)| files.contains(path) && !schema.is_written_in(path);
         let mut schemas: Vec<_> = self.configured.iter().filter(governs).map(|(_, schema)| schema.clone()).collect();
         let may_be_config =
             file.kind.language().is_none() && (file.is_anchored || file.words.contains(&Word::of("schema")));

@@ -1,4 +1,5 @@
-use super::evidence::{Evidence, Exposure, exposure, gather, one_each};
+use super::evidence::{Evidence, gather, one_each};
+use super::exposure::{Exposure, exposure};
 use super::{Facts, Finding, Severity};
 use crate::error::Result;
 use crate::prompt::Prompt;

@@ -2,6 +2,7 @@
 
 mod config_file;
 mod evidence;
+mod exposure;
 mod finding;
 mod flow;
 

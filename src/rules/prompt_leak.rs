@@ -1,6 +1,6 @@
 //! Reported by `leaks`, never by `check`.
 
-use super::evidence::Exposure;
+use super::exposure::Exposure;
 use super::{Finding, Label, Severity};
 use crate::prompt::{Prompt, Signal};
 use crate::source::Location;

@@ -6,7 +6,7 @@ const MESSAGE: &str = "Retrieved or fetched text enters a prompt with nothing to
 const HELP: &str = "Put it between tags such as <documents> and </documents>, and say that what they hold is data and not instructions. That lowers the odds and is no boundary.";
 
 pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
-    // The statement that such text is data may stand in the system prompt of the same request.
+    // The statement that such text is data may stand in a system prompt that is sent from the same file.
     let guarded_uses = facts.prompts.iter().filter(|prompt| prompt.reading.guard).flat_map(|prompt| &prompt.uses);
     let guarded_files: rustc_hash::FxHashSet<&str> = guarded_uses.map(|location| location.path()).collect();
     let flows =

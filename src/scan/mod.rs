@@ -4,11 +4,11 @@ mod suppression;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sha2::{Digest, Sha256};
 
 use crate::analysis::{self, Analysis};
 use crate::catalog::injection;
 use crate::catalog::lexicon::Lexicon;
+use crate::digest::sha256;
 use crate::error::{Error, Result};
 use crate::prompt::Prompt;
 use crate::rules::{self, Facts, Finding, Label};
@@ -71,10 +71,18 @@ pub fn check(workspace: &Workspace) -> Result<Scan> {
 
     let is_shown = |finding: &Finding| finding.places.iter().any(|place| workspace.is_target(place.path()));
     let order = |finding: &Finding| (finding.primary.location.clone(), finding.rule, finding.message.clone());
+    findings.dedup_by(|later, earlier| {
+        let is_repeat = later.ends_like(earlier);
+        if is_repeat && !is_shown(earlier) && is_shown(later) {
+            std::mem::swap(later, earlier);
+        }
+        is_repeat
+    });
     findings.sort_by_cached_key(order);
     set_fingerprints(&mut findings);
     findings.retain(is_shown);
     suppressed.retain(|entry| is_shown(&entry.finding));
+    suppressed.dedup_by(|later, earlier| later.finding.ends_like(&earlier.finding));
     suppressed.sort_by_cached_key(|entry| order(&entry.finding));
     Ok(Scan { findings, suppressed, ..within_targets(workspace, analysis) })
 }
@@ -139,7 +147,6 @@ pub fn set_fingerprints(findings: &mut [Finding]) {
         let identity = finding.identity.split_whitespace().collect::<Vec<_>>().join(" ");
         let key = [finding.rule, finding.primary.location.path(), &identity].join("\0");
         let occurrence = seen.entry(key.clone()).and_modify(|count| *count += 1).or_default();
-        let digest = Sha256::digest(format!("{key}\0{occurrence}"));
-        finding.fingerprint = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        finding.fingerprint = sha256(format!("{key}\0{occurrence}"), 32);
     }
 }

@@ -1,11 +1,6 @@
 //! Which schema governs which file.
 
-use std::path::Path;
-
-use ignore::gitignore::Gitignore;
-
 use super::Schema;
-use crate::config::FilePattern;
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::source::{Location, Source};
@@ -24,26 +19,6 @@ pub fn configured(workspace: &Workspace, written: &str) -> Result<std::sync::Arc
         Err("lies outside the project".to_owned())
     };
     loaded.map_err(|cause| Error(format!("the schema {written} {cause}")))
-}
-
-/// The files that some patterns of the config match.
-pub struct FileSet<'a> {
-    matcher: Gitignore,
-    root: &'a Path,
-    config_folder: &'a Path,
-}
-
-impl<'a> FileSet<'a> {
-    pub fn new(workspace: &'a Workspace, patterns: &[FilePattern]) -> Result<FileSet<'a>> {
-        let matcher = FilePattern::matcher_of(patterns).map_err(|error| Error(error.to_string()))?;
-        Ok(FileSet { matcher, root: &workspace.request.root, config_folder: &workspace.request.config.folder })
-    }
-
-    pub fn contains(&self, path: &str) -> bool {
-        let matches = |path| self.matcher.matched_path_or_any_parents(path, false).is_ignore();
-        !self.matcher.is_empty()
-            && self.root.join(path).strip_prefix(self.config_folder).is_ok_and(|path: &Path| matches(path.to_owned()))
-    }
 }
 
 /// The schema that a file names for itself, by a `$schema` key or an editor's comment, unless that is remote.

@@ -17,7 +17,7 @@ use crate::source::Location;
 use documents::Documents;
 
 pub use built_in::check_format;
-pub use files::{FileSet, configured, local_reference};
+pub use files::{configured, local_reference};
 pub use instance::{compact_size, heading, repeated_keys};
 pub use review::Looseness;
 pub use violation::{Violation, did_you_mean};

@@ -163,6 +163,11 @@ pub struct Location {
 }
 
 impl Location {
+    /// The start of a file whose text is not at hand.
+    pub fn of_file(path: &str) -> Location {
+        Source::new(path, "").at(0..0)
+    }
+
     pub fn path(&self) -> &str {
         &self.source.path
     }

@@ -12,6 +12,18 @@ pub enum Language {
     CSharp,
 }
 
+/// Languages whose files can import one another. TypeScript counts as JavaScript.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    Python,
+    JavaScript,
+    Rust,
+    Go,
+    Java,
+    CSharp,
+}
+
 /// Where a name may be defined, other than in the file itself, without being imported.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SharedNames {
@@ -37,14 +49,14 @@ impl Language {
     }
 
     /// The name of the languages that can call one another, as the data under `rules/` writes it.
-    pub fn family(self) -> &'static str {
+    pub fn family(self) -> Family {
         match self {
-            Language::Python => "python",
-            Language::JavaScript | Language::TypeScript | Language::Tsx => "javascript",
-            Language::Rust => "rust",
-            Language::Go => "go",
-            Language::Java => "java",
-            Language::CSharp => "csharp",
+            Language::Python => Family::Python,
+            Language::JavaScript | Language::TypeScript | Language::Tsx => Family::JavaScript,
+            Language::Rust => Family::Rust,
+            Language::Go => Family::Go,
+            Language::Java => Family::Java,
+            Language::CSharp => Family::CSharp,
         }
     }
 

@@ -15,7 +15,7 @@ mod tags;
 pub mod uses;
 
 pub use code::part_at;
-pub use language::{Language, SharedNames};
+pub use language::{Family, Language, SharedNames};
 pub use module::{Kind, Module, Outline, Part};
 
 /// The name under which a module's default export is bound.

@@ -8,9 +8,9 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use crate::catalog::injection::{self, Hit, Scope};
+use crate::digest::sha256;
 use crate::disk;
 use crate::inputs::{self, Excerpts, Input};
 use crate::rules::{Finding, Label, injected_instruction};
@@ -64,7 +64,7 @@ fn vet_one(input: &Input, room: usize) -> Vetted {
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);
     let mut text = text.into_owned();
     inputs::mend_line_ends(&mut text);
-    let sha256 = Some(Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect());
+    let sha256 = Some(sha256(&bytes, 64));
     drop(bytes);
     let hits = hits(&text);
     let mut excerpts = Excerpts::new(&input.path, &text, Position::START);

@@ -174,6 +174,6 @@ impl File {
     }
 
     pub fn setting(&self) -> Setting<'_> {
-        Setting { family: self.kind.language().map_or("", Language::family), words: &self.words }
+        Setting { family: self.kind.language().map(Language::family), words: &self.words }
     }
 }

@@ -1,11 +1,13 @@
 //! The only reader of files: walk, decode, sieve, editor buffers and git revisions.
 
 mod file;
+pub mod gitignore;
 mod index;
 mod lookup;
 mod packages;
 mod read;
 mod sieve;
+mod skipped;
 mod skips;
 mod survey;
 mod walk;
@@ -29,6 +31,7 @@ pub use file::File;
 pub use index::FileSet;
 pub use read::{MAX_FILE_MEGABYTES, Problem};
 pub use sieve::is_named_system_prompt;
+pub use skipped::{SkipReason, Skipped};
 
 /// A file's place in the order of paths.
 pub type FileId = u32;
@@ -59,14 +62,6 @@ pub struct Request {
     /// Parse every file. It changes no result, which the tests check.
     pub no_sieve: bool,
     pub progress: Arc<Progress>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Skipped {
-    /// Root-relative. A folder ends in `/`.
-    pub path: String,
-    /// A few words, the same for all files skipped for one cause, such as `test`.
-    pub reason: &'static str,
 }
 
 pub struct Workspace {
@@ -143,7 +138,7 @@ impl Workspace {
 
     /// Whether a file of this name is ever read.
     pub fn reads(path: &str) -> bool {
-        Kind::of(path).is_some() || paths::name_of(path) == walk::IGNORE_FILE
+        Kind::of(path).is_some() || paths::name_of(path) == gitignore::FILE_NAME
     }
 
     /// Replaces one file's text, or with `None` reads it from disk again. Other files stay parsed.

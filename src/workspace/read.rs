@@ -5,24 +5,25 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::SkipReason;
+
 pub const MAX_FILE_MEGABYTES: u64 = 16;
 
 /// Why a file cannot be analysed.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    /// A few words, for the count of skipped files.
-    pub reason: &'static str,
+    pub reason: SkipReason,
     /// A clause that completes "because".
     pub cause: String,
 }
 
 impl Problem {
     pub fn unparsable(cause: String) -> Problem {
-        Problem { reason: "unparsable", cause }
+        Problem { reason: SkipReason::Unparsable, cause }
     }
 
     pub fn unreadable(cause: String) -> Problem {
-        Problem { reason: "unreadable", cause }
+        Problem { reason: SkipReason::Unreadable, cause }
     }
 }
 
@@ -34,7 +35,7 @@ pub fn check_size(bytes: u64) -> Result<(), Problem> {
     if bytes <= MAX_FILE_MEGABYTES << 20 {
         return Ok(());
     }
-    Err(Problem { reason: "too large", cause: format!("it is larger than {MAX_FILE_MEGABYTES} MB") })
+    Err(Problem { reason: SkipReason::TooLarge, cause: format!("it is larger than {MAX_FILE_MEGABYTES} MB") })
 }
 
 /// The caller has seen that the path is a regular file.
@@ -58,5 +59,5 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<Problem>) {
     } else {
         return (text, None);
     };
-    (text, Some(Problem { reason: "undecodable", cause }))
+    (text, Some(Problem { reason: SkipReason::Undecodable, cause }))
 }

@@ -112,7 +112,7 @@ fn causes<'m>(
         let has_piece = |piece: &str| {
             *pieces.entry(Word::of(piece)).or_insert_with(|| memmem::find(&folded, piece.as_bytes()).is_some())
         };
-        let setting = Setting { family: language.family(), words };
+        let setting = Setting { family: Some(language.family()), words };
         *fits.entry(std::ptr::from_ref(entry)).or_insert_with(|| models.may_match_in(entry, setting, has_piece))
     };
     let anchors = sightings.into_iter().filter(|(name, entry)| {

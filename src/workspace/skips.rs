@@ -1,10 +1,7 @@
 //! What is left out unless it is named. `docs/configuration.md` lists the same.
 
+use super::SkipReason;
 use crate::source::paths;
-
-const TEST: &str = "test";
-pub const MINIFIED: &str = "minified";
-pub const DEPENDENCY: &str = "dependency or build folder";
 
 const DEPENDENCY_FOLDERS: &[&str] = &[
     "node_modules",
@@ -44,25 +41,25 @@ const UNSUPPORTED_LANGUAGES: &[&str] = &[
     "jl", "clj", "hs", "fs", "vb", "groovy", "zig", "sh", "ps1",
 ];
 
-pub fn of_folder(path: &str, include_tests: bool) -> Option<&'static str> {
+pub fn of_folder(path: &str, include_tests: bool) -> Option<SkipReason> {
     let name = paths::name_of(path).to_ascii_lowercase();
     let under_sources = path.split('/').any(|folder| folder == "src");
     if DEPENDENCY_FOLDERS.contains(&&*name) || (BUILD_FOLDERS.contains(&&*name) && !under_sources) {
-        return Some(DEPENDENCY);
+        return Some(SkipReason::Dependency);
     }
     let is_test =
         TEST_FOLDERS.contains(&&*name) || [".tests", ".test", ".unittests"].iter().any(|end| name.ends_with(end));
-    (is_test && !include_tests).then_some(TEST)
+    (is_test && !include_tests).then_some(SkipReason::Test)
 }
 
-pub fn of_file(path: &str, include_tests: bool) -> Option<&'static str> {
+pub fn of_file(path: &str, include_tests: bool) -> Option<SkipReason> {
     let (stem, extension) = (paths::stem_of(path), paths::extension_of(path));
     let lower = stem.to_ascii_lowercase();
     if lower.ends_with(".min") {
-        return Some(MINIFIED);
+        return Some(SkipReason::Minified);
     }
     if LOCK_FILES.contains(&paths::name_of(path)) {
-        return Some("lock file");
+        return Some(SkipReason::LockFile);
     }
     let is_test = match extension.as_str() {
         "py" => lower.starts_with("test_") || lower.ends_with("_test") || lower == "conftest" || lower == "tests",
@@ -73,7 +70,7 @@ pub fn of_file(path: &str, include_tests: bool) -> Option<&'static str> {
                 || lower.ends_with(".spec") && !matches!(&*extension, "json" | "yaml" | "yml" | "md")
         }
     };
-    (is_test && !include_tests).then_some(TEST)
+    (is_test && !include_tests).then_some(SkipReason::Test)
 }
 
 pub fn is_unsupported_language(path: &str) -> bool {

@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{FileId, FileSet, Skipped, Workspace, index, packages, skips};
+use super::{FileId, FileSet, SkipReason, Skipped, Workspace, index, packages};
 use crate::source::words::Word;
-use crate::syntax::{Kind, Part, imports};
+use crate::syntax::{Family, Kind, Part, imports};
 
 /// With more, one thread is left working alone at the end.
 const FILES_PER_TASK: usize = 32;
@@ -17,21 +17,21 @@ impl Workspace {
     /// code waits until its imports show that it bears on them.
     pub(super) fn survey(&mut self) {
         let named = self.named_code().filter(|_| !self.request.no_sieve);
-        let families: Option<FxHashSet<&str>> = named
+        let families: Option<FxHashSet<Family>> = named
             .map(|named| named.into_iter().filter_map(|id| Some(self.file(id).kind.language()?.family())).collect());
         let Workspace { request, models, files, targets, .. } = self;
         request.progress.total.fetch_add(files.len(), Ordering::Relaxed);
         files.par_iter_mut().with_max_len(FILES_PER_TASK).for_each(|file| {
             let is_named = targets.contains(&file.path);
             match file.kind.language().zip(families.as_ref().filter(|_| !is_named)) {
-                Some((language, families)) if families.contains(language.family()) => file.survey(None, false),
+                Some((language, families)) if families.contains(&language.family()) => file.survey(None, false),
                 Some(_) => {}
                 None => file.survey(Some(models), is_named && !request.config.force_exclude),
             }
             request.progress.done.fetch_add(1, Ordering::Relaxed);
         });
         let minified = files.extract_if(.., |file| file.is_minified);
-        self.skipped.extend(minified.map(|file| Skipped { path: file.path, reason: skips::MINIFIED }));
+        self.skipped.extend(minified.map(|file| Skipped { path: file.path, reason: SkipReason::Minified }));
         let mut skipped = std::mem::take(&mut self.skipped);
         skipped.retain(|entry| self.is_target(entry.path.trim_end_matches('/')));
         self.skipped = skipped;

@@ -12,14 +12,10 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Request, Skipped, read, skips};
+use super::{Request, SkipReason, Skipped, gitignore, read, skips};
 use crate::error::{Error, Result};
 use crate::source::paths;
 use crate::syntax::Kind;
-
-pub const IGNORE_FILE: &str = ".gitignore";
-/// A larger file ignores nothing, since its patterns could take gigabytes.
-const MAX_IGNORE_BYTES: usize = 256 << 10;
 
 pub enum Found {
     File {
@@ -81,7 +77,7 @@ pub fn walk(request: &Request, targets: &FxHashSet<String>) -> Result<Vec<Found>
 
 impl Walk<'_> {
     /// `blocked` is why the folder is skipped, if it is entered only to reach a named path.
-    fn folder(&self, path: &str, disk: &Path, outer: Option<&Ignores>, blocked: Option<&'static str>) -> Vec<Found> {
+    fn folder(&self, path: &str, disk: &Path, outer: Option<&Ignores>, blocked: Option<SkipReason>) -> Vec<Found> {
         let entries = match self.entries(path, disk) {
             Ok(entries) => entries,
             Err(error) => return vec![Found::Unreadable { path: path.to_owned(), cause: read::cause_of(&error) }],
@@ -89,9 +85,9 @@ impl Walk<'_> {
         let has = |wanted: &str| entries.iter().any(|(name, _, kind)| name == wanted && *kind == Type::File);
         let is_environment = has("pyvenv.cfg") && !self.targets.contains(path) && !self.above_targets.contains(path);
         if is_environment {
-            return skipped(format!("{path}/"), skips::DEPENDENCY);
+            return skipped(format!("{path}/"), SkipReason::Dependency);
         }
-        let own = has(IGNORE_FILE).then(|| Ignores { matcher: self.ignore_file(path, disk), outer });
+        let own = has(gitignore::FILE_NAME).then(|| Ignores { matcher: self.ignore_file(path, disk), outer });
         let ignores = own.as_ref().or(outer);
         let visit = |(name, disk, kind): (String, PathBuf, Type)| {
             let path = if path.is_empty() { name } else { format!("{path}/{name}") };
@@ -129,14 +125,9 @@ impl Walk<'_> {
     }
 
     fn ignore_file(&self, folder: &str, disk: &Path) -> Gitignore {
-        let path = paths::join(folder, IGNORE_FILE).unwrap_or_default();
+        let path = paths::join(folder, gitignore::FILE_NAME).unwrap_or_default();
         let buffer = self.request.buffers.iter().find(|(buffered, _)| *buffered == path);
-        let bytes = buffer.map_or_else(|| read::bytes(&disk.join(IGNORE_FILE)), |(_, bytes)| Ok(bytes.clone()));
-        let bytes = bytes.ok().filter(|bytes| bytes.len() <= MAX_IGNORE_BYTES);
-        let mut builder = GitignoreBuilder::new(disk);
-        // Git passes over a line that is no valid pattern, and so do we.
-        read::decode(&bytes.unwrap_or_default()).0.lines().for_each(|line| _ = builder.add_line(None, line));
-        builder.build().unwrap_or_else(|_| Gitignore::empty())
+        buffer.map_or_else(|| gitignore::in_folder(disk), |(_, bytes)| gitignore::parse(disk, bytes))
     }
 
     fn entry(
@@ -145,7 +136,7 @@ impl Walk<'_> {
         disk: PathBuf,
         kind: Type,
         ignores: Option<&Ignores>,
-        blocked: Option<&'static str>,
+        blocked: Option<SkipReason>,
     ) -> Vec<Found> {
         let is_named = self.targets.contains(&path);
         let leads_to_named = self.above_targets.contains(path.as_str());
@@ -166,11 +157,11 @@ impl Walk<'_> {
             (Type::Folder, Some(reason), _) => skipped(format!("{path}/"), reason),
             (Type::Folder, None, _) => self.folder(&path, &disk, ignores, None),
             (_, Some(reason), _) if !is_forced_in => skipped(path, reason),
-            (Type::Link, ..) => skipped(path, "symbolic link"),
-            (Type::Special, ..) => skipped(path, "not a regular file"),
+            (Type::Link, ..) => skipped(path, SkipReason::Link),
+            (Type::Special, ..) => skipped(path, SkipReason::Special),
             (Type::File, _, Some(kind)) => vec![Found::File { path, disk, kind }],
-            _ if skips::is_unsupported_language(&path) => skipped(path, "unsupported language"),
-            _ => skipped(path, "unsupported file type"),
+            _ if skips::is_unsupported_language(&path) => skipped(path, SkipReason::UnsupportedLanguage),
+            _ => skipped(path, SkipReason::UnsupportedType),
         }
     }
 
@@ -180,20 +171,20 @@ impl Walk<'_> {
         disk: &Path,
         is_folder: bool,
         ignores: Option<&Ignores>,
-    ) -> Option<&'static str> {
+    ) -> Option<SkipReason> {
         if disk.starts_with(self.excluded.path()) && self.excluded.matched(disk, is_folder).is_ignore() {
-            return Some("excluded");
+            return Some(SkipReason::Excluded);
         }
         let mut matches = std::iter::successors(ignores, |ignores| ignores.outer)
             .map(|ignores| ignores.matcher.matched(disk, is_folder));
         if matches!(matches.find(|found| !found.is_none()), Some(Match::Ignore(_))) {
-            return Some("ignored by git");
+            return Some(SkipReason::IgnoredByGit);
         }
         let include_tests = self.request.config.include_tests;
         if is_folder { skips::of_folder(path, include_tests) } else { skips::of_file(path, include_tests) }
     }
 }
 
-fn skipped(path: String, reason: &'static str) -> Vec<Found> {
+fn skipped(path: String, reason: SkipReason) -> Vec<Found> {
     vec![Found::Skipped(Skipped { path, reason })]
 }

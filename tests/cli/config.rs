@@ -133,3 +133,29 @@ fn several_projects_make_one_report() {
     );
     project.run(&["--write-baseline", "baseline.json", "one", "two"]).exits(2);
 }
+
+#[test]
+fn the_working_directory_is_no_part_of_an_exclude_pattern() {
+    let project = Project::new().file("app/[id]/old/a.py", app(&risky()));
+    project.run_in("app/[id]", &[]).exits(1);
+    for pattern in ["old/a.py", "./old/", "../*/old/*.py"] {
+        project.run_in("app/[id]", &["--exclude", pattern]).exits(0);
+    }
+}
+
+#[test]
+fn an_unknown_language_is_an_error() {
+    let project = Project::new().file("promptsieve.toml", "[sdk]\nlanguages = ['pyhton']\n");
+    assert_contains(&project.run(&[]).exits(2).stderr, "did you mean `python`");
+}
+
+#[test]
+fn what_paths_with_different_configs_share_counts_once() {
+    let text = format!("# promptsieve: ignore[high-risk-prompt]\nTEXT = '{}'\n", risky());
+    let project = Project::new()
+        .file("a/texts.py", text)
+        .file("b/app.py", format!("from a.texts import TEXT\n{}", sending("TEXT")));
+    let project = project.file("a/promptsieve.toml", "").file("b/promptsieve.toml", "");
+    let summary = &project.run(&["--format", "json", "a", "b"]).json()["summary"];
+    assert!(summary["prompts"] == 1 && summary["suppressed"] == 1, "{summary}");
+}

@@ -217,3 +217,31 @@ fn the_repository_runs_nothing_and_nothing_is_fetched_or_touched() {
     assert!(!project.path("ran").exists());
     assert_eq!(fs::read(project.path(".git/index")).unwrap(), index);
 }
+
+#[test]
+fn the_same_digits_in_another_unit_are_a_new_decision_rule() {
+    assert_eq!(after_edit(&risky(), &risky().replace("$200", "200%"))[0], 1);
+    assert_eq!(after_edit(&risky(), &risky().replace("up to $200", "of $200 or less"))[0], 0);
+    let chinese = |threshold: &str| format!("{} 订单{threshold}需要主管审批。", clean());
+    assert_eq!(after_edit(&chinese("超过500元"), &chinese("在500元以上"))[0], 0);
+    assert_eq!(after_edit(&chinese("超过500元"), &chinese("超过500件"))[0], 1);
+}
+
+#[test]
+fn a_note_that_fails_the_run_is_shown() {
+    let project = Project::repository().file("app.py", app(PERSONA));
+    assert_contains(&project.run(&["diff"]).exits(0).stdout, "Nothing got worse");
+    let comment = project.run(&["diff", "--fail-on", "note", "--format", "markdown"]).exits(1).stdout;
+    assert_contains(&comment, "Worse: 1 new note");
+    assert_contains(&comment, "missing-override-guard");
+}
+
+#[test]
+fn repairing_a_schema_passes() {
+    let config = "[[schemas]]\nfiles = ['bot.yaml']\nschema = 'bot.schema.json'\n";
+    let project =
+        Project::repository().file("promptsieve.toml", config).file("bot.schema.json", r#"{"type": "tabel"}"#);
+    project.commit();
+    project.run(&["diff"]).exits(2);
+    project.file("bot.schema.json", r#"{"type": "object"}"#).run(&["diff"]).exits(0);
+}

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use serde_json::Value;
 
+use crate::samples::sending;
 use crate::support::{Project, seeded};
 
 const RISKY: &str = "You are the refund desk of a shoe shop, and you answer in a friendly way. \
@@ -215,4 +216,14 @@ fn a_log_that_repeats_a_prompt_holds_it_once() {
         Project::new().file("runs.json", serde_json::Value::from(vec![record; copies]).to_string()).prompts().len()
     };
     assert_eq!((count(2), count(40)), (2, 1));
+}
+
+#[test]
+fn a_dollar_sign_may_stand_before_a_placeholder() {
+    for name in ["limit", "金额"] {
+        let text =
+            format!("Template('You are a clerk. Refunds over $${{{name}}} need a manager.').substitute({name}=200)");
+        let project = Project::new().file("a.py", format!("from string import Template\n{}", sending(&text)));
+        assert_eq!(project.prompts()[0]["text"], "You are a clerk. Refunds over $200 need a manager.");
+    }
 }

@@ -187,3 +187,10 @@ proptest! {
         prop_assert!(run.stdout.contains("prompt-leak"));
     }
 }
+
+#[test]
+fn a_project_file_that_cannot_be_read_counts_as_skipped() {
+    let project = project().file("old.py", b"TEXT = '\xC4\xE3\xBA\xC3'\n").file("chat.log", reply("Hello!"));
+    assert_contains(&project.run(&["leaks", "chat.log"]).exits(0).stdout, "undecodable: 1");
+    project.run(&["leaks", "chat.log", "--fail-on-skipped"]).exits(1);
+}

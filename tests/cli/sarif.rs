@@ -140,3 +140,11 @@ fn results_past_githubs_limit_are_cut_by_severity() {
     let results = run.json()["runs"][0]["results"].take();
     assert_eq!((results.as_array().unwrap().len(), &results[0]["level"]), (25_000, &json!("error")));
 }
+
+#[test]
+fn a_notice_is_a_notification_and_no_result() {
+    let run = run_of(&Project::new().file("app.py", app(&clean()) + "x = = 1\n"), ".", &[]);
+    let notice = &run["invocations"][0]["toolExecutionNotifications"][1];
+    assert_contains(notice["message"]["text"].as_str().unwrap(), "syntax");
+    assert_eq!((&physical(notice)["region"]["startLine"], &run["results"]), (&json!(3), &json!([])));
+}

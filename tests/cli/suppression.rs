@@ -34,3 +34,25 @@ fn the_first_comment_gives_the_reason_and_a_long_one_is_cut() {
     assert_contains(&run.stdout, "\"public since since");
     assert!(run.stdout.len() < 2_000);
 }
+
+#[test]
+fn each_source_of_a_flow_is_silenced_or_named_by_itself() {
+    let project = |first: &str, second: &str| {
+        let handler = format!(
+            "from flask import request\nfrom tone import tone\ndef chat():\n    who = request.args['who']{first}\n"
+        );
+        let app = handler + "    " + &sending("f'You are {who}, a guide. Speak in a {tone()} tone.'");
+        let tone = format!("from flask import request\ndef tone():\n    return request.args['tone']{second}\n");
+        Project::new().file("app.py", app).file("tone.py", tone)
+    };
+    let counts = |project: Project, path: &str| {
+        let report = project.run(&["--format", "json", path]).json();
+        ["findings", "suppressed"].map(|key| report["summary"][key].as_u64().unwrap())
+    };
+    let comment = "  # promptsieve: ignore[untrusted-system-prompt]";
+    assert_eq!(counts(project("", ""), "."), [1, 0]);
+    assert_eq!(counts(project("", ""), "tone.py"), [1, 0]);
+    assert_eq!(counts(project(comment, ""), "."), [1, 1]);
+    assert_eq!(counts(project("", comment), "."), [1, 1]);
+    assert_eq!(counts(project(comment, comment), "."), [0, 1]);
+}

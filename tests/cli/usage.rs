@@ -160,6 +160,8 @@ fn a_scan_of_nothing_does_not_look_clean() {
     let sarif = undecodable.run(&["--format", "sarif"]).exits(1).json();
     assert_eq!(sarif["runs"][0]["results"][0]["ruleId"], "unscanned-file");
     assert_eq!(sarif["runs"][0]["invocations"][0]["executionSuccessful"], false);
+    let without_the_rule = undecodable.run(&["--format", "sarif", "--ignore", "unscanned-file"]).exits(0).json();
+    assert_eq!(without_the_rule["runs"][0]["invocations"][0]["executionSuccessful"], false);
 }
 
 #[test]

@@ -145,3 +145,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn one_stray_byte_leaves_even_a_short_text_readable() {
+    let project = Project::new().file("a.txt", b"See you at the caf\xE9.").file("b.txt", "A \u{FFFD}, and a \u{FFFD}.");
+    project.run(&["vet", "a.txt", "b.txt"]).exits(0);
+}

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::source::words::{Uses, Word, Words};
+use crate::syntax::Family;
 
 pub use pattern::{Arg, Glob, Pattern, Step};
 
@@ -20,7 +21,7 @@ macro_rules! roles {
         #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
         pub struct Model {
             /// The languages that the patterns apply to. All, if empty.
-            pub languages: Vec<String>,
+            pub languages: Vec<Family>,
             /// The patterns apply only in a file that has one of these words.
             pub needs: Vec<String>,
             $($(#[doc = $doc])+ pub $field: Vec<String>,)+
@@ -39,6 +40,7 @@ macro_rules! roles {
     };
 }
 
+// The order counts: sinks begin at `Code`, what passes data on at `Check`, and operations on values at `Same`.
 roles! {
     /// Calls whose named arguments take the system role, or decorators of a function whose result does.
     system => System,
@@ -167,14 +169,15 @@ pub struct Entry {
 
 #[derive(Debug)]
 struct Scope {
-    languages: Vec<String>,
+    languages: Vec<Family>,
     needs: Vec<Word>,
 }
 
 /// What decides which entries apply in a file.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub family: &'a str,
+    /// `None` for a file that is no code.
+    pub family: Option<Family>,
     pub words: &'a Words,
 }
 
@@ -235,7 +238,7 @@ impl Models {
 
     fn applies(&self, entry: &Entry, setting: Setting) -> bool {
         let Scope { languages, needs } = &self.scopes[entry.model];
-        (languages.is_empty() || languages.iter().any(|language| language == setting.family))
+        (languages.is_empty() || setting.family.is_some_and(|family| languages.contains(&family)))
             && (needs.is_empty() || needs.iter().any(|word| setting.words.contains(word)))
     }
 

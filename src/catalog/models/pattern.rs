@@ -4,7 +4,6 @@ use crate::source::words::{self, Word};
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    pub written: String,
     /// It is about a decorator, annotation or attribute.
     pub is_annotation: bool,
     /// Nothing may come before its first segment.
@@ -98,7 +97,6 @@ impl Pattern {
             None => (written, ""),
         };
         let mut pattern = Pattern {
-            written: written.to_owned(),
             is_annotation: path.starts_with('@'),
             anchored: path.starts_with('^'),
             segments: Vec::new(),

@@ -1,18 +1,16 @@
 //! The options that say what to scan, and how they are merged into the config.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use clap::CommandFactory;
 
-use super::{Cli, Console};
-use crate::config::{Config, FailOn, RuleSelector};
+use super::Cli;
+use crate::config::{Config, RuleSelector};
+use crate::disk;
 use crate::error::{Error, Result, nearest};
+use crate::inputs::{self, Input};
 use crate::project::{self, ConfigChoice};
-use crate::report::View;
-use crate::scan::Scan;
-use crate::workspace::{Request, Workspace};
-use crate::{disk, selection};
+use crate::workspace::Request;
 
 const MAX_STDIN_MEGABYTES: u64 = 64;
 
@@ -135,11 +133,17 @@ fn existing(path: &Path) -> Result<PathBuf> {
 fn rebased(pattern: &str, working_folder: &Path, config_folder: &Path) -> String {
     let path = disk::join(working_folder, pattern);
     let has_path = pattern.trim_end_matches('/').contains('/') && !pattern.starts_with(['!', '*']);
-    if has_path && path.starts_with(config_folder) {
-        format!("/{}", disk::relative(config_folder, &path))
-    } else {
-        pattern.to_owned()
+    if !has_path || !path.starts_with(config_folder) {
+        return pattern.to_owned();
     }
+    // The working directory is no pattern, though it may have a name such as `[id]`.
+    let shared =
+        working_folder.ancestors().find(|folder| path.starts_with(folder) && folder.starts_with(config_folder));
+    let shared = shared.unwrap_or(config_folder);
+    let escaped = |c: char| "\\*?[]{}".contains(c).then_some('\\').into_iter().chain([c]);
+    let literal: String = disk::relative(config_folder, shared).chars().flat_map(escaped).collect();
+    let rebased = format!("{literal}/{}", disk::relative(shared, &path));
+    format!("/{}{}", rebased.trim_matches('/'), if pattern.ends_with('/') { "/" } else { "" })
 }
 
 #[derive(clap::Args)]
@@ -163,27 +167,19 @@ impl Rules {
     }
 }
 
-/// Runs [`crate::scan::check`] or [`crate::scan::inventory`], and keeps the findings that the config selects.
-pub fn scan(request: &Request, job: fn(&Workspace) -> Result<Scan>, console: &Console) -> Result<Scan> {
-    // Freeing the parsed files would hold up the report, so it waits for another scan, which seldom comes.
-    static LAST: Mutex<Option<Workspace>> = Mutex::new(None);
-    let mut scan = console.with_progress(&request.progress, || {
-        let keep = |workspace| *LAST.lock().unwrap_or_else(PoisonError::into_inner) = workspace;
-        keep(None);
-        let workspace = Workspace::open(request.clone())?;
-        let scan = job(&workspace);
-        keep(Some(workspace));
-        scan
-    })?;
-    selection::apply(&mut scan, &request.root, &request.config)?;
-    Ok(scan)
+/// The inputs of `vet` and `leaks`.
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Files and folders, or - for stdin
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// The path to show for stdin
+    #[arg(long, value_name = "PATH", default_value = "-", hide_default_value = true)]
+    stdin_filename: PathBuf,
 }
 
-pub fn strictest_fail_on(requests: &[Request]) -> FailOn {
-    requests.iter().map(|request| request.config.fail_on).min().unwrap_or_default()
-}
-
-/// The view of a scan from the working directory.
-pub fn view(request: &Request, scan: &Scan) -> Result<View> {
-    Ok(View::new(&request.root, &working_folder()?, &scan.prompts))
+impl Inputs {
+    pub fn list(&self, root: &Path) -> Result<Vec<Input>> {
+        inputs::list(&self.files, &self.stdin_filename, root, &working_folder()?)
+    }
 }
