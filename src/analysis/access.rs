@@ -1,15 +1,16 @@
 //! The names by which code reaches a value, matched against the catalog.
 
+use super::cache::Entries;
 use super::node::{Code, Node};
 use super::project::Project;
-use crate::catalog::models::{Arg, Entry, Role, Step};
+use crate::catalog::models::{Arg, Entry, Role};
 use crate::ir::{Expr, Id};
 use crate::source::words::Word;
 use crate::syntax::DEFAULT_EXPORT;
 
 const MAX_STEPS: usize = 24;
 
-type Names<'a> = smallvec::SmallVec<[&'a str; 12]>;
+pub type Names<'a> = smallvec::SmallVec<[&'a str; 12]>;
 
 /// The identifiers of a type as written, each with its qualifier.
 pub fn type_names(written: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -20,7 +21,7 @@ pub fn type_names(written: &str) -> impl DoubleEndedIterator<Item = &str> {
 impl<'a> Project<'a> {
     /// The names that lead to a node, through imports and through what its variables were made
     /// from. For `llm = Chat(); llm.ask`, they are `Chat`, `llm`, `ask`.
-    pub fn access_path(&self, node: Node<'a>) -> Vec<Step<'a>> {
+    pub fn access_path(&self, node: Node<'a>) -> Names<'a> {
         let mut names = Names::new();
         let mut next = Some(node);
         for _ in 0..MAX_STEPS {
@@ -51,7 +52,8 @@ impl<'a> Project<'a> {
                 _ => node.callee().or_else(|| node.spreads().last()),
             };
         }
-        names.into_iter().rev().map(Step::new).collect()
+        names.reverse();
+        names
     }
 
     fn variable_origin(&self, node: Node<'a>, value: Option<Id>, names: &mut Names<'a>) -> Option<Node<'a>> {
@@ -94,7 +96,7 @@ impl<'a> Project<'a> {
     }
 
     /// The catalog's entries for a call, a record of some class, or a read of a field.
-    pub fn entries(&self, node: Node<'a>) -> Box<[&'a Entry]> {
+    pub fn entries(&self, node: Node<'a>) -> Entries<'a> {
         self.about(node.code.file).entries.get((node.code.part, node.id), || self.work_out_entries(node, |_| true))
     }
 
@@ -126,16 +128,15 @@ impl<'a> Project<'a> {
     }
 
     fn matches_path(&self, node: Node<'a>, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
-        let named = node.callee().unwrap_or(node);
+        let (named, models) = (node.callee().unwrap_or(node), &self.workspace.models);
         // The path ends in a field's own name, and the rest of it may take parsing to find.
         if let Expr::Field { name, .. } = named.expr()
             && **name != *DEFAULT_EXPORT
-            && !self.workspace.models.may_end_in(&Step::new(name), &wanted)
+            && !models.may_end_in(name, &wanted)
         {
             return Vec::new();
         }
-        let path = self.access_path(named);
-        self.workspace.models.matching(&path, self.workspace.file(node.code.file).setting(), wanted)
+        models.matching(&self.access_path(named), self.workspace.file(node.code.file).setting(), wanted)
     }
 
     /// The calls in a unit that have a role which starts an analysis, or which shows where code runs.
@@ -165,7 +166,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn has_role(&self, node: Node<'a>, role: Role) -> bool {
-        !self.matches(node, |other| other == role).is_empty()
+        self.entries(node).iter().any(|entry| entry.role == role)
     }
 
     pub fn is_annotated(&self, owner: Node<'a>, annotations: &[Id], role: Role) -> bool {
@@ -176,7 +177,7 @@ impl<'a> Project<'a> {
     pub fn type_has_role(&self, owner: Node<'a>, written: &'a str, role: Role) -> bool {
         let setting = self.workspace.file(owner.code.file).setting();
         type_names(written).any(|name| {
-            let path: Vec<Step> = name.split('.').map(Step::new).collect();
+            let path: Names = name.split('.').collect();
             !self.workspace.models.matching(&path, setting, |other| other == role).is_empty()
         })
     }

@@ -42,6 +42,7 @@ impl<K: Eq + Hash, V: Clone, const LOCKS: usize> Cache<K, V, LOCKS> {
 
 pub type Nodes<'a> = Arc<[Node<'a>]>;
 pub type Classes<'a> = Arc<[Class<'a>]>;
+pub type Entries<'a> = smallvec::SmallVec<[&'a Entry; 2]>;
 type SummaryKey = (Part, Vec<Id>, Goal, usize);
 
 /// The answers about one file. Threads seldom work in the same file, so they seldom meet at a lock.
@@ -62,7 +63,7 @@ pub struct Answers<'a> {
     pub user_literals: Cache<Part, Arc<FxHashSet<NodeKey>>>,
     pub notable_calls: Cache<Part, Arc<[(Node<'a>, &'a Entry)]>>,
     pub summaries: Cache<SummaryKey, Arc<Summary>>,
-    pub entries: Cache<(Part, Id), Box<[&'a Entry]>>,
+    pub entries: Cache<(Part, Id), Entries<'a>>,
     pub callers: Cache<(Part, Id), Nodes<'a>>,
     pub targets: Cache<(Part, Id), Arc<Targets<'a>>>,
     // These go by the name of a class, and of its member.

@@ -80,7 +80,7 @@ impl<'a> Project<'a> {
             let mut by_base: FxHashMap<&str, Vec<Class>> = FxHashMap::default();
             for definition in &top.unit.classes {
                 for base in definition.bases.iter().filter_map(|&id| self.access_path(top.node(id)).pop()) {
-                    by_base.entry(base.name).or_default().push(Class { code: top, definition });
+                    by_base.entry(base).or_default().push(Class { code: top, definition });
                 }
             }
             by_base

@@ -106,7 +106,7 @@ impl<'a> Evaluator<'_, 'a> {
             path.iter()
                 .rev()
                 .take(3)
-                .any(|step| NAMES.prompt_words.in_name(step.name) || NAMES.template_words.in_name(step.name))
+                .any(|name| NAMES.prompt_words.in_name(name) || NAMES.template_words.in_name(name))
         };
         let Some(first) = call.values().next().filter(|_| self.reach == Reach::Callers && is_loader()) else {
             return result;
@@ -146,8 +146,7 @@ impl<'a> Evaluator<'_, 'a> {
         if self.reach < Reach::Callers || !self.each_option(value).all(is_unknown) {
             return value;
         }
-        let path = self.project.access_path(at);
-        let mut keys: Vec<&str> = path.iter().map(|step| step.name).collect();
+        let mut keys = self.project.access_path(at);
         if let (Some(last), Some(key)) = (keys.last_mut(), at.positional().next()) {
             *last = key.text().unwrap_or_default();
         }

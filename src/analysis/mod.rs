@@ -91,17 +91,24 @@ impl Found<'_> {
     }
 }
 
-pub fn analyse(workspace: &Workspace, lexicon: &Lexicon) -> Analysis {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Model output and retrieved text are not followed, which saves a fifth of the time.
+    Prompts,
+    Flows,
+}
+
+pub fn analyse(workspace: &Workspace, lexicon: &Lexicon, depth: Depth) -> Analysis {
     rayon::in_place_scope(|scope| {
         let offer = |errand: Errand| scope.spawn(move |_| errand(workspace));
         let project = Project::new(workspace, lexicon, &offer);
-        let analysis = in_project(&project);
+        let analysis = in_project(&project, depth);
         project.close();
         analysis
     })
 }
 
-fn in_project(project: &Project) -> Analysis {
+fn in_project(project: &Project, depth: Depth) -> Analysis {
     let workspace = project.workspace;
     let progress = &workspace.request.progress;
     let files = workspace.starting_files();
@@ -109,7 +116,7 @@ fn in_project(project: &Project) -> Analysis {
     let in_file = |file: FileId| {
         let parts = workspace.admitted_parts(file).into_par_iter();
         let codes = parts.filter_map(|part| Some(project.top(file)?.sibling(part)));
-        let mut found = codes.map(|code| in_unit(project, code)).reduce(Found::default, Found::merged);
+        let mut found = codes.map(|code| in_unit(project, code, depth)).reduce(Found::default, Found::merged);
         found.analysis.unreadable.extend(
             (workspace.file(file).is_anchored
                 && workspace.is_target(&workspace.file(file).path)
@@ -161,7 +168,7 @@ fn with_prompts<'a>(project: &Project<'a>, mut found: Found<'a>) -> Analysis {
     analysis
 }
 
-fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
+fn in_unit<'a>(project: &Project<'a>, code: Code<'a>, depth: Depth) -> Found<'a> {
     if project.is_cancelled() {
         return Found::default();
     }
@@ -172,9 +179,12 @@ fn in_unit<'a>(project: &Project<'a>, code: Code<'a>) -> Found<'a> {
     if project.language(code).is_some() {
         let ((searched, tools), (contexts, copied)) =
             (flows::search_tools(project, code), flows::contexts_in(project, code));
-        found.analysis.flows.extend([searched, copied, flows::indirect_request_flows(project, code)].concat());
+        found.analysis.flows.extend([searched, copied].concat());
         found.analysis.tools = [tools, flows::executors_in(project, code)].concat();
         found.analysis.contexts = contexts;
+    }
+    if project.language(code).is_some() && depth == Depth::Flows {
+        found.analysis.flows.extend(flows::indirect_request_flows(project, code));
         found.sources.extend(flows::sources_in(project, code).into_iter().filter(|(_, nodes)| !nodes.is_empty()));
     }
     if has_sites || project.workspace.file(code.file).names_system_in(code.part) {

@@ -105,7 +105,7 @@ impl<'a> Evaluator<'_, 'a> {
             Schema::Fields(fields) => match fields.entry(|key| key == name) {
                 Some(validator) => {
                     let path = self.project.access_path(validator);
-                    path.iter().any(|step| NAMES.fixed_types.has(step.name) || NAMES.constraints.has(step.name))
+                    path.iter().any(|name| NAMES.fixed_types.has(name) || NAMES.constraints.has(name))
                 }
                 // The result may hold the accepted object under a key of its own.
                 None => return self.add(Value::Validated(data, schema)),

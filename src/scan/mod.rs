@@ -5,7 +5,7 @@ mod suppression;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{self, Analysis};
+use crate::analysis::{self, Analysis, Depth};
 use crate::catalog::injection;
 use crate::catalog::lexicon::Lexicon;
 use crate::digest::sha256;
@@ -44,14 +44,16 @@ pub struct Scan {
 
 /// The prompts and tools, without running the rules.
 pub fn inventory(workspace: &Workspace) -> Result<Scan> {
-    let analysis = analysis::analyse(workspace, &lexicon(workspace)?);
+    let analysis = analysis::analyse(workspace, &lexicon(workspace)?, Depth::Prompts);
     Ok(within_targets(workspace, analysis))
 }
 
 /// The inventory and the findings.
 pub fn check(workspace: &Workspace) -> Result<Scan> {
     let lexicon = lexicon(workspace)?;
-    let analysis = analysis::analyse(workspace, &lexicon);
+    // The places of a flow are all in code.
+    let has_code = workspace.files.iter().any(|file| file.kind.language().is_some() && workspace.is_target(&file.path));
+    let analysis = analysis::analyse(workspace, &lexicon, if has_code { Depth::Flows } else { Depth::Prompts });
     let problems = problems(workspace, &analysis).into_iter();
     let unscanned: Vec<_> =
         problems.filter_map(|(path, problem, matters)| matters.then_some((path, problem))).collect();

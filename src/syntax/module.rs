@@ -106,7 +106,7 @@ pub struct Module {
     pub server_part: Option<Span>,
     language: Option<Language>,
     units: Vec<OnceLock<Box<Unit>>>,
-    parts_by_name: OnceLock<Vec<Part>>,
+    parts_by_name: OnceLock<Vec<((Word, Word), Part)>>,
     remarks: OnceLock<Box<[Range<usize>]>>,
     word_starts: OnceLock<Vec<(Word, u32)>>,
 }
@@ -231,23 +231,25 @@ impl Module {
 
     /// The deferred functions of this name, in the class or outside any.
     pub fn parts_defining(&self, class: Option<&str>, name: &str) -> impl Iterator<Item = Part> {
-        self.parts_from(class, name).take_while(move |&part| self.function_of(part).name == name)
+        self.parts_of(class, Some(name)).filter(move |&part| self.function_of(part).name == name)
     }
 
     pub fn constructor_parts(&self, class: &str) -> impl Iterator<Item = Part> {
-        self.parts_from(Some(class), "").filter(|&part| self.function_of(part).is_constructor)
+        self.parts_of(Some(class), None).filter(|&part| self.function_of(part).is_constructor)
     }
 
-    /// The deferred functions of a class in order of name, from `first` on.
-    fn parts_from(&self, class: Option<&str>, first: &str) -> impl Iterator<Item = Part> {
-        let key = |&part: &Part| (self.function_of(part).class.as_deref(), &*self.function_of(part).name);
+    /// The deferred functions of a class, or only those that may have a name.
+    fn parts_of(&self, class: Option<&str>, name: Option<&str>) -> impl Iterator<Item = Part> {
+        let key = |class: Option<&str>, name: &str| (Word::of(class.unwrap_or_default()), Word::of(name));
         let by_name = self.parts_by_name.get_or_init(|| {
-            let mut parts: Vec<Part> = self.parts().skip(1).collect();
-            parts.sort_by_key(key);
+            let mut parts = Vec::from_iter(self.deferred.iter().map(|it| key(it.class.as_deref(), &it.name)).zip(1..));
+            parts.sort_unstable();
             parts
         });
-        let start = by_name.partition_point(|part| key(part) < (class, first));
-        by_name[start..].iter().copied().take_while(move |part| key(part).0 == class)
+        let first = key(class, name.unwrap_or_default());
+        let from_first = by_name[by_name.partition_point(|&(key, _)| key < first)..].iter();
+        let alike = from_first.take_while(move |(key, _)| key.0 == first.0 && (name.is_none() || key.1 == first.1));
+        alike.map(|&(_, part)| part).filter(move |&part| self.function_of(part).class.as_deref() == class)
     }
 
     fn function_of(&self, part: Part) -> &Deferred {

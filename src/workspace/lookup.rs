@@ -27,10 +27,7 @@ impl Workspace {
         if folder.is_empty() {
             return 0..self.files.len() as FileId;
         }
-        let prefix = format!("{folder}/");
-        let start = self.files.partition_point(|file| file.path < prefix);
-        let count = self.files[start..].partition_point(|file| file.path.starts_with(&prefix));
-        start as FileId..(start + count) as FileId
+        self.folders.get(folder).cloned().unwrap_or_default()
     }
 
     /// The files that are no code.

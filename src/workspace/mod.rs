@@ -12,6 +12,7 @@ mod skips;
 mod survey;
 mod walk;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
@@ -81,6 +82,7 @@ pub struct Workspace {
     /// The folders that packages have been installed into.
     installed: FxHashSet<String>,
     ids: FxHashMap<String, FileId>,
+    folders: FxHashMap<String, Range<FileId>>,
     index: index::WordIndex,
     everywhere: FileSet,
     loadable: FileSet,
@@ -125,6 +127,7 @@ impl Workspace {
             relevant: None,
             focus: None,
             ids: FxHashMap::default(),
+            folders: FxHashMap::default(),
             index: Default::default(),
             everywhere: FileSet::default(),
             loadable: FileSet::default(),

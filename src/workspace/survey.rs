@@ -1,11 +1,13 @@
 //! Works out which files bear on the named paths, and where in them an analysis starts.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FileId, FileSet, SkipReason, Skipped, Workspace, index, packages};
+use super::{File, FileId, FileSet, SkipReason, Skipped, Workspace, index, packages};
+use crate::source::paths;
 use crate::source::words::Word;
 use crate::syntax::{Family, Kind, Part, imports};
 
@@ -36,6 +38,7 @@ impl Workspace {
         skipped.retain(|entry| self.is_target(entry.path.trim_end_matches('/')));
         self.skipped = skipped;
         self.ids = self.paths().map(str::to_owned).zip(0..).collect();
+        self.folders = folders_of(&self.files);
         self.everywhere = self.under("").collect();
         self.loadable = self.under("").filter(|&id| self.file(id).kind.language().is_none()).collect();
         self.link_packages();
@@ -45,8 +48,13 @@ impl Workspace {
     fn named_code(&self) -> Option<Vec<FileId>> {
         let found = self.targets.iter().filter_map(|path| self.files.binary_search_by(|file| file.path.cmp(path)).ok());
         let named: Vec<FileId> = found.map(|at| at as FileId).collect();
-        let has_folder = self.targets.is_empty() || self.targets.iter().any(|path| !self.under(path).is_empty());
+        let has_folder = self.targets.is_empty() || self.targets.iter().any(|path| self.holds_files(path));
         (!has_folder && named.iter().all(|&id| self.file(id).kind.language().is_some())).then_some(named)
+    }
+
+    fn holds_files(&self, folder: &str) -> bool {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        self.files.get(self.files.partition_point(|file| file.path < prefix)).is_some_and(|it| it.path.starts_with(&prefix))
     }
 
     pub(super) fn link_packages(&mut self) {
@@ -109,4 +117,15 @@ impl Workspace {
         parts.dedup();
         parts
     }
+}
+
+/// The files in each folder, at any depth. The files are in order of path.
+fn folders_of(files: &[File]) -> FxHashMap<String, Range<FileId>> {
+    let (mut folders, mut start) = (FxHashMap::<&str, Range<FileId>>::default(), 0);
+    for beside in files.chunk_by(|left, right| paths::folder_of(&left.path) == paths::folder_of(&right.path)) {
+        let end = start + beside.len() as FileId;
+        paths::folders_above(&beside[0].path).for_each(|folder| folders.entry(folder).or_insert(start..end).end = end);
+        start = end;
+    }
+    folders.into_iter().map(|(folder, files)| (folder.to_owned(), files)).collect()
 }

@@ -258,7 +258,7 @@ impl<'a> Evaluator<'_, 'a> {
             // A context or an options object is no part of the command.
             Some(Value::Parameter(node)) if self.project.is_filled_by_framework(node) => {}
             Some(Value::Hole { at, .. })
-                if NAMES.context_parameters.has(self.project.access_path(at).first().map_or("", |step| step.name))
+                if NAMES.context_parameters.has(self.project.access_path(at).first().unwrap_or(&""))
                     && vector.is_empty() => {}
             _ => vector.push(value),
         }

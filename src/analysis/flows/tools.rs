@@ -6,7 +6,7 @@ use super::super::project::Project;
 use super::super::value::Value;
 use super::Tool;
 use super::summary::{body_of, dependents};
-use crate::catalog::models::{Role, Step};
+use crate::catalog::models::Role;
 use crate::catalog::names::NAMES;
 use crate::ir::Expr;
 use crate::source::Location;
@@ -105,7 +105,7 @@ fn is_tool_method<'a>(project: &Project<'a>, function: Node<'a>) -> bool {
     models.knows(&definition.name)
         && class.definition.bases.iter().any(|&base| {
             let mut path = project.access_path(class.code.node(base));
-            path.push(Step::new(&definition.name));
+            path.push(&definition.name);
             !models.matching(&path, setting, |role| role == Role::ToolMethod).is_empty()
         })
 }
@@ -131,7 +131,7 @@ pub fn executors_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Tool> {
         let is_reached = |value: Node| reached.binary_search(&value.id).is_ok();
         let takes_tools = |call: &Node<'a>| {
             let is_agent =
-                project.access_path(*call).iter().rev().take(2).any(|step| NAMES.agent_words.in_name(step.name));
+                project.access_path(*call).iter().rev().take(2).any(|name| NAMES.agent_words.in_name(name));
             tools_of(*call).any(is_reached) || (is_agent && (call.id == executor.id || call.values().any(is_reached)))
         };
         // A list of tools at the top of a file is there to be imported.

@@ -2,6 +2,8 @@
 
 mod pattern;
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -186,8 +188,8 @@ pub struct Models {
     entries: Vec<Entry>,
     scopes: Vec<Scope>,
     by_last_name: FxHashMap<Word, Vec<usize>>,
-    /// Entries whose last name has a wildcard.
-    open_ended: Vec<usize>,
+    /// Entries whose last name has a wildcard, each with its last names.
+    open_ended: Vec<(usize, Vec<Glob>)>,
     /// The last names of the entries that start an analysis.
     anchors: FxHashMap<Word, Vec<(Uses, usize)>>,
     /// Which buckets of words hold one of those. Every word of a project is asked about.
@@ -224,7 +226,7 @@ impl Models {
             } else if role.starts_analysis() {
                 return Err(format!("the pattern `{written}` must end in a name with no `*`"));
             } else {
-                self.open_ended.push(index);
+                self.open_ended.push((index, entry.last_names().cloned().collect()));
             }
 
             for word in entry.last_names().map(|name| name.word).filter(|_| role.starts_analysis()) {
@@ -254,21 +256,22 @@ impl Models {
     }
 
     /// The entries that match an access path: those that name its last step outright, then the rest.
-    pub fn matching<'a>(&'a self, path: &[Step], setting: Setting, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
-        let entries = path.last().into_iter().flat_map(|last| self.ending_like(last));
-        entries
-            .filter(|entry| wanted(entry.role) && entry.pattern.matches(path) && self.applies(entry, setting))
-            .collect()
+    pub fn matching<'a>(&'a self, names: &[&str], setting: Setting, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
+        let Some(last) = names.last().map(|&last| Step::new(last)) else { return Vec::new() };
+        let path = LazyCell::new(|| Vec::from_iter(names.iter().copied().map(Step::new)));
+        let entries = self.ending_in(&last).filter(|entry| wanted(entry.role));
+        entries.filter(|entry| entry.pattern.matches(&path) && self.applies(entry, setting)).collect()
     }
 
-    /// Whether an entry may match a path with this last step.
-    pub fn may_end_in(&self, last: &Step, wanted: impl Fn(Role) -> bool) -> bool {
-        self.ending_like(last).any(|entry| wanted(entry.role) && entry.last_names().any(|name| name.matches(last)))
+    /// Whether an entry may match a path with this last name.
+    pub fn may_end_in(&self, last: &str, wanted: impl Fn(Role) -> bool) -> bool {
+        self.ending_in(&Step::new(last)).any(|entry| wanted(entry.role))
     }
 
-    fn ending_like(&self, last: &Step) -> impl Iterator<Item = &Entry> + use<'_> {
+    fn ending_in<'m>(&'m self, last: &Step) -> impl Iterator<Item = &'m Entry> {
         let exact = self.by_last_name.get(&last.word).into_iter().flatten();
-        exact.chain(&self.open_ended).map(|&index| &self.entries[index])
+        let open = self.open_ended.iter().filter(|(_, names)| names.iter().any(|name| name.matches(last)));
+        exact.chain(open.map(|(index, _)| index)).map(|&index| &self.entries[index])
     }
 
     /// The entries that start an analysis and that end in this word, so used.

@@ -55,10 +55,14 @@ impl Glob {
         !self.open_start && !self.open_end
     }
 
+    #[inline]
     pub fn matches(&self, name: &Step) -> bool {
+        self.letters & !name.letters == 0 && self.matches_in_full(name)
+    }
+
+    fn matches_in_full(&self, name: &Step) -> bool {
         match (self.open_start, self.open_end) {
             (false, false) => self.word == name.word,
-            _ if self.letters & !name.letters != 0 => false,
             (true, false) => name.folded().ends_with(&self.folded),
             (false, true) => name.folded().starts_with(&self.folded),
             (true, true) => name.folded().contains(&self.folded),
@@ -68,7 +72,7 @@ impl Glob {
 
 /// One name of the access path that a pattern is matched against.
 pub struct Step<'a> {
-    pub name: &'a str,
+    name: &'a str,
     pub word: Word,
     letters: u32,
     folded: std::cell::OnceCell<String>,
