@@ -103,10 +103,7 @@ impl<'a> Evaluator<'_, 'a> {
     pub(super) fn or_loaded_by_name(&mut self, result: V, call: Node<'a>, frame: FrameId) -> V {
         let is_loader = || {
             let path = self.project.access_path(call);
-            path.iter()
-                .rev()
-                .take(3)
-                .any(|name| NAMES.prompt_words.in_name(name) || NAMES.template_words.in_name(name))
+            path.iter().rev().take(3).any(|name| NAMES.prompt_words.in_name(name) || NAMES.template_words.in_name(name))
         };
         let Some(first) = call.values().next().filter(|_| self.reach == Reach::Callers && is_loader()) else {
             return result;

@@ -54,7 +54,9 @@ impl Workspace {
 
     fn holds_files(&self, folder: &str) -> bool {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        self.files.get(self.files.partition_point(|file| file.path < prefix)).is_some_and(|it| it.path.starts_with(&prefix))
+        self.files
+            .get(self.files.partition_point(|file| file.path < prefix))
+            .is_some_and(|it| it.path.starts_with(&prefix))
     }
 
     pub(super) fn link_packages(&mut self) {

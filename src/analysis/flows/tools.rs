@@ -130,8 +130,7 @@ pub fn executors_in<'a>(project: &Project<'a>, code: Code<'a>) -> Vec<Tool> {
         let calls: Vec<Node> = reached.iter().map(|&id| code.node(id)).filter(|node| node.callee().is_some()).collect();
         let is_reached = |value: Node| reached.binary_search(&value.id).is_ok();
         let takes_tools = |call: &Node<'a>| {
-            let is_agent =
-                project.access_path(*call).iter().rev().take(2).any(|name| NAMES.agent_words.in_name(name));
+            let is_agent = project.access_path(*call).iter().rev().take(2).any(|name| NAMES.agent_words.in_name(name));
             tools_of(*call).any(is_reached) || (is_agent && (call.id == executor.id || call.values().any(is_reached)))
         };
         // A list of tools at the top of a file is there to be imported.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Language, python};
+use super::{Language, javascript, python};
 use crate::source::indent_of;
 use crate::source::words::is_word_byte;
 use crate::syntax::receivers;
@@ -67,13 +67,18 @@ pub fn abridge(language: Language, code: &str, detail: Detail) -> Option<Abridge
     Some(Abridged::of(code, 0..code.len(), cuts))
 }
 
-/// Cuts that change no shape even inside a string: long names, indentation and lines of comment.
+/// Cuts that change no shape even inside a string: long names, indentation, lines of comment and imports.
 fn cuts_by_words(language: Language, code: &str, detail: Detail) -> Vec<Cut> {
     let comments = if detail == Detail::Full { Vec::new() } else { comment_lines(language, code) };
     let (bytes, mut comments, mut cuts, mut at) = (code.as_bytes(), comments.into_iter().peekable(), Vec::new(), 0);
+    let imports_at = |at: usize| {
+        let may_be = language.runs_in_browser() && detail == Detail::Least && bytes[at..].starts_with(b"import ");
+        (may_be && matches!(bytes[..at], [] | [.., b'\n'])).then(|| javascript::imports::length_at(&bytes[at..]))?
+    };
     while let Some(&byte) = bytes.get(at) {
         let (end, stand_in): (usize, Option<&[u8]>) = match (comments.next_if(|line| line.start == at), byte) {
             (Some(comment), _) => (comment.end, Some(b"\n")),
+            (None, b'i') if let Some(length) = imports_at(at) => (at + length, Some(javascript::imports::STAND_IN)),
             _ if is_word_byte(byte) => {
                 let (end, is_name) = name_at(language, bytes, at);
                 (end, is_name.then_some(NAME))

@@ -1,7 +1,8 @@
 //! JavaScript and TypeScript, with JSX.
 
 mod definitions;
-mod modules;
+mod exports;
+pub(super) mod imports;
 
 use super::lower::{Lower, Methods};
 use super::strings::Quoting;
@@ -64,8 +65,8 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         }
         "class" | "class_declaration" | "abstract_class_declaration" => definitions::class(l, node),
         "enum_declaration" => definitions::enumeration(l, node),
-        "import_statement" => modules::import(l, node),
-        "export_statement" => modules::export(l, node),
+        "import_statement" | "debugger_statement" => imports::lower(l, l.span(node)),
+        "export_statement" => exports::export(l, node),
         "jsx_opening_element" | "jsx_self_closing_element" => element(l, node),
         "program" => program(l, node),
         "as_expression" | "satisfies_expression" | "non_null_expression" | "computed_property_name" => l.first(node),
@@ -193,7 +194,7 @@ fn assignment(l: &mut Lower, node: Node) -> Id {
     let Some(left) = node.field("left") else { return value };
     if left.kind().ends_with("_pattern") {
         bind(l, Some(left), value);
-    } else if !modules::assign_export(l, left, value) {
+    } else if !exports::assign_export(l, left, value) {
         let target = l.lower(left);
         let operator = node.field("operator").map_or("=", |operator| l.source(operator));
         return l.assign_with(operator, target, value, node);

@@ -1,4 +1,4 @@
-//! Imports and exports, of ES modules and of CommonJS.
+//! Exports, of ES modules and of CommonJS.
 
 use super::super::lower::Lower;
 use super::super::tree::{Node, child_of_kind, children};
@@ -7,23 +7,6 @@ use crate::syntax::DEFAULT_EXPORT;
 
 fn module_of<'a>(l: &Lower<'a>, node: Node) -> &'a str {
     l.source_of(node, "source").trim_matches(['"', '\''])
-}
-
-pub fn import(l: &mut Lower, node: Node) -> Id {
-    let (module, span) = (module_of(l, node), l.span(node));
-    if child_of_kind(node, "type").is_some() {
-        l.unit.type_imports.push(module.into());
-    }
-    let Some(clause) = child_of_kind(node, "import_clause") else { return l.import(module, None, span) };
-    for item in children(clause) {
-        if item.kind() == "named_imports" {
-            children(item).into_iter().for_each(|specifier| rename(l, specifier, Some(module)));
-        } else {
-            let value = l.import(module, (item.kind() == "identifier").then_some(DEFAULT_EXPORT), span);
-            l.declare_as(item.operands().next().unwrap_or(item), value);
-        }
-    }
-    Id::NOTHING
 }
 
 /// `name as alias`, of another module or of this one.
