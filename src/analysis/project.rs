@@ -10,7 +10,7 @@ use crate::catalog::lexicon::Lexicon;
 use crate::ir::Expr;
 use crate::source::words::Word;
 use crate::source::{Location, paths};
-use crate::syntax::{Family, Language, Module, Part, SharedNames, imports};
+use crate::syntax::{DEFAULT_EXPORT, EXPORTS_OBJECT, Family, Language, Module, Part, SharedNames, imports};
 use crate::workspace::{File, FileId, FileSet, Workspace};
 
 /// How many files are searched for a class that is used with no import.
@@ -118,8 +118,8 @@ impl<'a> Project<'a> {
 
     /// What a file binds a name to at its top level, and what its functions assign to it.
     pub fn globals(&self, file: FileId, name: &str) -> Vec<Node<'a>> {
-        let is_mentioned =
-            self.workspace.file(file).words.contains(&Word::of(name)) || name == crate::syntax::DEFAULT_EXPORT;
+        let has = |word: &str| self.workspace.file(file).words.contains(&Word::of(word));
+        let is_mentioned = has(name) || (name == DEFAULT_EXPORT && has(EXPORTS_OBJECT));
         let Some(top) = is_mentioned.then(|| self.top(file)).flatten() else { return Vec::new() };
         let Some(&value) = top.unit.globals.get(name) else { return top.deferred(None, name) };
         let mut values = vec![top.node(value)];

@@ -125,7 +125,14 @@ impl Language {
 
     /// Whether code may write to the variable or field whose name ends where `rest` starts.
     pub fn may_write(self, before: &str, rest: &str) -> bool {
-        self != Language::Python || super::code::python_writes(before, rest)
+        match self {
+            Language::Python => super::code::python_writes(before, rest),
+            Language::Rust => !super::code::RUST_METHODS.only_reads(rest),
+            Language::JavaScript | Language::TypeScript | Language::Tsx => {
+                !super::code::JAVASCRIPT_METHODS.only_reads(rest)
+            }
+            Language::Go | Language::Java | Language::CSharp => true,
+        }
     }
 
     /// Whether a method names the members of its class with no `this`.

@@ -20,5 +20,7 @@ pub use module::{Kind, Module, Outline, Part};
 
 /// The name under which a module's default export is bound.
 pub const DEFAULT_EXPORT: &str = "default";
+/// A module may give its default export to this, in place of that name.
+pub const EXPORTS_OBJECT: &str = "exports";
 /// Comments are collected only from code that has this word.
 pub const COMMENT_MARKER: &str = "promptsieve";

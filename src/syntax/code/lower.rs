@@ -7,9 +7,12 @@ use super::strings::{self, Quoting};
 use super::tree::{FieldName, Node, children};
 use crate::ir::{Builder, Entry, Expr, FunctionKind, Id, Name, Test};
 use crate::source::Span;
+use crate::source::words::is_word_byte;
 
 /// How deeply syntax may nest. Chains of one operator do not count.
 pub const MAX_NESTING: usize = 500;
+/// A longer chain of fields is taken to be written.
+const MAX_PATH_BYTES: usize = 400;
 
 pub type Lowering = fn(&mut Lower, Node) -> Id;
 
@@ -408,4 +411,14 @@ pub struct Methods {
     pub extend: &'static [&'static str],
     pub contains: &'static [&'static str],
     pub equals: &'static [&'static str],
+}
+
+impl Methods {
+    /// Whether the text after a name shows that it, or a field within it, is called or ends a statement, and is not grown.
+    pub fn only_reads(&self, rest: &str) -> bool {
+        let is_in_path = |byte: &u8| is_word_byte(*byte) || matches!(byte, b'.' | b'?' | b'!');
+        let (path, after) = rest.split_at(rest.bytes().take(MAX_PATH_BYTES).take_while(is_in_path).count());
+        let last = path.trim_end_matches(['?', '.', '!']).rsplit('.').next().unwrap_or_default();
+        after.starts_with(['(', ';']) && !self.push.contains(&last) && !self.extend.contains(&last)
+    }
 }

@@ -9,7 +9,7 @@ use super::strings::Quoting;
 use super::tree::{Node, all_in, children, children_of};
 use crate::ir::{Entry, Expr, Id};
 
-const METHODS: Methods =
+pub const METHODS: Methods =
     Methods { push: &["push", "unshift"], extend: &[], contains: &["includes", "has", "hasOwnProperty"], equals: &[] };
 
 pub fn lower(l: &mut Lower, node: Node) -> Id {

@@ -8,7 +8,7 @@ use super::strings::{Backslashes, Quoting};
 use super::tree::{Node, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Id};
 
-const METHODS: Methods = Methods {
+pub const METHODS: Methods = Methods {
     push: &["push", "push_str", "push_back"],
     extend: &["extend", "extend_from_slice"],
     contains: &["contains", "contains_key"],
