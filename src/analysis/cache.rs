@@ -64,6 +64,7 @@ pub struct Answers<'a> {
     pub notable_calls: Cache<Part, Arc<[(Node<'a>, &'a Entry)]>>,
     pub summaries: Cache<SummaryKey, Arc<Summary>>,
     pub entries: Cache<(Part, Id), Entries<'a>>,
+    pub tables: Cache<(Part, Id), Arc<FxHashMap<Word, Id>>>,
     pub callers: Cache<(Part, Id), Nodes<'a>>,
     pub targets: Cache<(Part, Id), Arc<Targets<'a>>>,
     // These go by the name of a class, and of its member.

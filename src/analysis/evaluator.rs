@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::node::{Node, NodeKey};
 use super::options::Step;
 use super::project::Project;
-use super::value::{ByValue, Edit, Frame, FrameId, NOTHING, V, Value, Values};
+use super::value::{ByValue, Edit, Fillings, Frame, FrameId, NOTHING, V, Value, Values};
 use crate::ir::{Expr, Id};
 use crate::workspace::FileId;
 
@@ -287,7 +287,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
                 return self.path_of(node, pieces);
             }
             Expr::Fill { template, style, args } => {
-                let args = args.iter().map(|arg| (arg.key.as_deref(), self.eval(node.at(arg.value), frame))).collect();
+                let args =
+                    Fillings::of(args.iter().map(|arg| (arg.key.as_deref(), self.eval(node.at(arg.value), frame))));
                 Value::Edit { text: self.eval(node.at(*template), frame), edit: Edit::Fill(*style, args) }
             }
             Expr::List(ids) => Value::List(ids.iter().map(|&id| self.item_of_list(node.at(id), frame)).collect()),

@@ -3,7 +3,7 @@
 use super::evaluator::{Evaluator, ROOT};
 use super::node::Node;
 use super::options::Step;
-use super::value::{Edit, FrameId, NOTHING, V, Value, Values};
+use super::value::{Edit, Fillings, FrameId, NOTHING, V, Value, Values};
 use crate::catalog::models::{Arg, Entry, Role};
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, ParameterKind, Placeholders, Test};
@@ -169,9 +169,10 @@ impl<'a> Evaluator<'_, 'a> {
         self.add(Value::List(vec![item]))
     }
 
-    pub(super) fn fill(&mut self, call: Node<'a>, frame: FrameId, template: Node<'a>, style: Placeholders) -> Edit<'a> {
+    pub(super) fn fill(&mut self, call: Node<'a>, frame: FrameId, template: Node<'a>, style: Placeholders) -> Edit {
         let others = call.expr().entries().iter().filter(|entry| entry.value != template.id);
-        Edit::Fill(style, others.map(|entry| (entry.key.as_deref(), self.eval(call.at(entry.value), frame))).collect())
+        let args = others.map(|entry| (entry.key.as_deref(), self.eval(call.at(entry.value), frame)));
+        Edit::Fill(style, Fillings::of(args))
     }
 
     fn result_if_function(&mut self, value: V, item: Option<V>, at: Node<'a>) -> V {

@@ -134,12 +134,8 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn entry_of(&mut self, node: Node<'a>, frame: FrameId, name: &str, at: Node<'a>) -> Option<V> {
         // Config is decoded into fields that differ from its keys in letter case.
-        let word = Word::of(name);
-        let mut entries = node.expr().entries().iter().rev();
-        if let Some(entry) =
-            entries.find(|entry| entry.key.as_deref().is_some_and(|key| key == name || Word::of(key) == word))
-        {
-            return Some(self.eval(node.at(entry.value), frame));
+        if let Some(value) = self.project.value_under(node, Word::of(name)) {
+            return Some(self.eval(value, frame));
         }
         let spreads: Vec<V> = node.spreads().map(|spread| self.eval(spread, frame)).collect();
         let fields: Vec<V> = spreads.into_iter().map(|spread| self.field(spread, name, at)).collect();

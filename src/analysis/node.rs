@@ -9,6 +9,8 @@ use crate::workspace::FileId;
 
 /// How many records a lookup by key goes through, such as the updates of one variable.
 const MAX_RECORDS: usize = 64;
+/// A record with more entries is no message, and is worth an index.
+const MAX_FIELDS: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Code<'a> {
@@ -196,6 +198,10 @@ impl<'a> Node<'a> {
             }
         }
         None
+    }
+
+    pub fn is_table(self) -> bool {
+        self.expr().entries().len() > MAX_FIELDS
     }
 
     pub fn spreads(self) -> impl Iterator<Item = Node<'a>> {

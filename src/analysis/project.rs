@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::cache::{Answers, Cache, Nodes, SharedCache};
 use super::node::{Code, Node};
@@ -135,6 +136,18 @@ impl<'a> Project<'a> {
             values.extend(self.about(file).assignments.get(name.into(), find).iter());
         }
         values
+    }
+
+    /// The last value that a record itself has under a key.
+    pub fn value_under(&self, record: Node<'a>, key: Word) -> Option<Node<'a>> {
+        let keyed = || record.expr().entries().iter().filter_map(|it| Some((Word::of(it.key.as_deref()?), it.value)));
+        let value = if record.is_table() {
+            let index = || keyed().collect::<FxHashMap<_, _>>();
+            self.about(record.code.file).tables.get((record.code.part, record.id), index).get(&key).copied()
+        } else {
+            keyed().rfind(|&(other, _)| other == key).map(|(_, value)| value)
+        };
+        value.map(|id| record.at(id))
     }
 
     /// What other files define under a name that needs no import.

@@ -218,7 +218,7 @@ impl<'a> Renderer<'_, '_, 'a> {
         })
     }
 
-    fn edited(&mut self, value: V, text: V, edit: Edit<'a>) -> usize {
+    fn edited(&mut self, value: V, text: V, edit: Edit) -> usize {
         let start = self.pieces.len();
         let form = match edit {
             Edit::Join(separator) => return self.joined(separator, |this| this.value(text)),

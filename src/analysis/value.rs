@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::node::{Class, Node};
 use crate::ir::{Name, Placeholders};
+use crate::source::words::Word;
 use crate::workspace::FileId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,7 +57,7 @@ pub enum Value<'a> {
     },
     Edit {
         text: V,
-        edit: Edit<'a>,
+        edit: Edit,
     },
     /// A record, whose entries are evaluated only when they are read.
     Record(Node<'a>, FrameId),
@@ -106,12 +109,34 @@ pub enum Schema<'a> {
 }
 
 #[derive(Clone)]
-pub enum Edit<'a> {
+pub enum Edit {
     Trim,
     Dedent,
     Join(V),
     Replace { old: V, new: V },
-    Fill(Placeholders, Vec<(Option<&'a str>, V)>),
+    Fill(Placeholders, Rc<Fillings>),
+}
+
+/// The arguments that fill a template.
+#[derive(Default)]
+pub struct Fillings {
+    pub all: Vec<V>,
+    pub positional: Vec<V>,
+    pub named: FxHashMap<Word, V>,
+}
+
+impl Fillings {
+    pub fn of<'k>(args: impl IntoIterator<Item = (Option<&'k str>, V)>) -> Rc<Fillings> {
+        let mut fillings = Fillings::default();
+        for (key, value) in args {
+            fillings.all.push(value);
+            match key {
+                Some(key) => _ = fillings.named.entry(Word::of(key)).or_insert(value),
+                None => fillings.positional.push(value),
+            }
+        }
+        Rc::new(fillings)
+    }
 }
 
 /// One run of a function.

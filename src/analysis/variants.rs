@@ -8,7 +8,7 @@ use super::evaluator::Evaluator;
 use super::files::names_text_file;
 use super::messages::is_user_role;
 use super::node::{Node, NodeKey};
-use super::value::{Edit, NOTHING, V, Value, Values};
+use super::value::{Edit, Fillings, NOTHING, V, Value, Values};
 use crate::catalog::names::{NAMES, NameSet};
 use crate::ir::Expr;
 use crate::prompt::placeholders::Key;
@@ -70,7 +70,7 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Splice(inner) | Value::Via(_, inner) | Value::Validated(inner, _) => smallvec![*inner],
             Value::Edit { text, edit: Edit::Replace { new, .. } } => smallvec![*text, *new],
             Value::Edit { text, edit: Edit::Fill(_, args) } => {
-                [*text].into_iter().chain(args.iter().map(|&(_, arg)| arg)).collect()
+                [*text].into_iter().chain(args.all.iter().copied()).collect()
             }
             Value::Edit { text, .. } => smallvec![*text],
             _ => Some(self.as_text(value)).filter(|&text| text != value).into_iter().collect(),
@@ -92,20 +92,16 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// The argument that fills a placeholder.
-    pub fn filling(&mut self, key: &Key, args: &[(Option<&'a str>, V)]) -> Option<V> {
-        let mut positional = args.iter().filter(|(name, _)| name.is_none()).map(|&(_, value)| value);
+    pub fn filling(&mut self, key: &Key, args: &Fillings) -> Option<V> {
         match *key {
             Key::Escape => None,
-            Key::Position(position) => positional.nth(position),
-            Key::Name(wanted) => {
-                let keyword = args.iter().find(|(name, _)| name.is_some_and(|name| Word::of(name) == Word::of(wanted)));
-                keyword.map(|&(_, value)| value).or_else(|| {
-                    let record = positional.next_back()?;
-                    let record = if let Value::Splice(inner) = self[record] { inner } else { record };
-                    let at = self.place_of(record)?;
-                    Some(self.field(record, wanted, at))
-                })
-            }
+            Key::Position(position) => args.positional.get(position).copied(),
+            Key::Name(wanted) => args.named.get(&Word::of(wanted)).copied().or_else(|| {
+                let record = *args.positional.last()?;
+                let record = if let Value::Splice(inner) = self[record] { inner } else { record };
+                let at = self.place_of(record)?;
+                Some(self.field(record, wanted, at))
+            }),
         }
     }
 
@@ -170,7 +166,7 @@ impl<'a> Evaluator<'_, 'a> {
 }
 
 pub fn has_other_role(message: Node) -> bool {
-    let role = message.entry(|key| key.eq_ignore_ascii_case("role"));
+    let role = (!message.is_table()).then(|| message.entry(|key| key.eq_ignore_ascii_case("role"))).flatten();
     role.is_some_and(|role| is_user_role(role) || role.text().is_some_and(|role| NAMES.other_roles.has(role)))
 }
 

@@ -227,3 +227,11 @@ fn a_dollar_sign_may_stand_before_a_placeholder() {
         assert_eq!(project.prompts()[0]["text"], "You are a clerk. Refunds over $200 need a manager.");
     }
 }
+
+#[test]
+fn one_key_of_a_large_table_gives_its_own_text() {
+    let entries: String =
+        (0..500).map(|desk| format!("'desk_{desk}': 'You answer for desk {desk} of the shop.',\n")).collect();
+    let code = format!("TEXTS = {{\n{entries}}}\n{}", sending("TEXTS['desk_7']"));
+    assert_eq!(text_of("a.py", &code), "You answer for desk 7 of the shop.");
+}

@@ -140,3 +140,33 @@ fn an_endless_chain_meets_the_bound_on_nesting() {
         assert!(listed.stderr.contains("limit"), "{path} {link}: {}", listed.stderr);
     }
 }
+
+#[test]
+fn every_form_of_import_leads_to_the_text() {
+    let forms = [
+        ("import brief from './texts'", "brief"),
+        ("import other, { brief } from \"./texts\";", "brief"),
+        ("import * as texts from './texts';", "texts.brief"),
+        ("import other, * as texts from './texts';", "texts.brief"),
+        ("import {\n  type Shape,\n  brief as own,\n} from './texts';", "own"),
+        ("import { /* it's 'here' */ brief as $own, // from './gone'\n} from './texts';", "$own"),
+        ("import { default as type } from './texts';", "type"),
+        ("import type from './texts';", "type"),
+        ("import{brief}from'./texts';", "brief"),
+        ("import texts = require('./texts');", "texts.brief"),
+    ];
+    let texts = format!("export const brief = '{TEXT}';\nexport default brief;\n");
+    for (import, name) in forms {
+        let app = format!("start()\nimport './setup'\n{import}\nclient.responses.create({{ instructions: {name} }})\n");
+        let listed = Project::new().file("texts.ts", &texts).file("app.ts", app).run(&["list", "--format", "json"]);
+        assert_eq!(listed.items("prompts").first().map(|prompt| &prompt["text"]), Some(&TEXT.into()), "{import}");
+        assert!(!listed.stderr.contains("syntax"), "{import}: {}", listed.stderr);
+    }
+}
+
+#[test]
+fn an_import_inside_a_prompt_stays_text() {
+    let text = format!("{TEXT}\nimport {{ Button }} from './button';\nStart every file so.");
+    let project = Project::new().file("a.ts", format!("client.responses.create({{ instructions: `{text}` }});\n"));
+    assert_eq!(project.prompts()[0]["text"], text);
+}

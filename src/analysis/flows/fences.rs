@@ -6,7 +6,7 @@ use super::super::messages::{is_system_role, is_user_role, message};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::render::render;
-use super::super::value::{Edit, FrameId, V, Value};
+use super::super::value::{Edit, Fillings, FrameId, V, Value};
 use super::Sink;
 use super::search::Search;
 use super::sinks::MAX_VALUES;
@@ -95,7 +95,10 @@ impl<'a> Search<'_, 'a> {
         }
         templates.reverse();
         let text = self.evaluator.add(Value::List(templates));
-        Some(self.evaluator.add(Value::Edit { text, edit: Edit::Fill(Placeholders::Named, vec![(None, values)]) }))
+        Some(
+            self.evaluator
+                .add(Value::Edit { text, edit: Edit::Fill(Placeholders::Named, Fillings::of([(None, values)])) }),
+        )
     }
 
     fn check_text(&mut self, value: V, text: Node<'a>, sink: Node<'a>) {

@@ -7,7 +7,7 @@ use super::super::evaluator::{Evaluator, ROOT, Reach};
 use super::super::messages::{is_system_role, message};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
-use super::super::value::{Origin, V, Value};
+use super::super::value::{Fillings, Origin, V, Value};
 use super::sinks::MAX_VALUES;
 use super::tools::tools_of;
 use super::{Flow, Sink};
@@ -84,8 +84,7 @@ fn template_flows<'a>(project: &Project<'a>, call: Node<'a>) -> Vec<Flow> {
     }
     let mut evaluator = Evaluator::new(project, Reach::Callers);
     let entries = call.expr().entries().iter();
-    let args: Vec<_> =
-        entries.map(|entry| (entry.key.as_deref(), evaluator.eval(call.at(entry.value), ROOT))).collect();
+    let args = Fillings::of(entries.map(|entry| (entry.key.as_deref(), evaluator.eval(call.at(entry.value), ROOT))));
     let filled: Vec<V> = variables.into_iter().filter_map(|name| evaluator.filling(&Key::Name(name), &args)).collect();
     let filled = evaluator.choice(filled);
     evaluator.request_flows(filled, call, Sink::SystemRole)
