@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::files::Settings;
 use super::flows::{Goal, Summary};
-use super::node::{Class, Node, NodeKey};
+use super::node::{Class, ClassKey, Node, NodeKey};
 use super::usages::Targets;
 use crate::catalog::models::Entry;
 use crate::ir::{Id, Name};
@@ -67,10 +67,10 @@ pub struct Answers<'a> {
     pub tables: Cache<(Part, Id), Arc<FxHashMap<Word, Id>>>,
     pub callers: Cache<(Part, Id), Nodes<'a>>,
     pub targets: Cache<(Part, Id), Arc<Targets<'a>>>,
-    // These go by the name of a class, and of its member.
-    pub lineages: Cache<&'a str, Classes<'a>>,
-    pub constructors: Cache<(Part, &'a str), Nodes<'a>>,
-    pub constructions: Cache<&'a str, Nodes<'a>>,
-    pub subclasses: Cache<(&'a str, &'a str), Classes<'a>>,
-    pub stores: Cache<(&'a str, Name), Nodes<'a>>,
+    // These go by a class, and by the name of its member.
+    pub lineages: Cache<ClassKey, Classes<'a>>,
+    pub constructors: Cache<ClassKey, Nodes<'a>>,
+    pub constructions: Cache<ClassKey, Nodes<'a>>,
+    pub subclasses: Cache<(ClassKey, &'a str), Classes<'a>>,
+    pub stores: Cache<(ClassKey, Name), Nodes<'a>>,
 }

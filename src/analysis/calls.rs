@@ -273,7 +273,7 @@ impl<'a> Evaluator<'_, 'a> {
     /// The frame in which a method writes to a field of `this`. That of a constructor is tied to
     /// the call that made the object.
     pub(super) fn frame_of_store(&mut self, store: Node<'a>, this: V, made: Option<(Node<'a>, FrameId)>) -> FrameId {
-        let Some(method) = std::iter::successors(store.enclosing(), |inner| inner.enclosing()).last() else {
+        let Some(method) = store.outermost() else {
             return ROOT;
         };
         let (Value::Object { class, .. }, Some(_)) = (self[this].clone(), made) else { return ROOT };
@@ -321,10 +321,8 @@ impl<'a> Evaluator<'_, 'a> {
         if let Some(source) = self.parameter_source(node) {
             return source;
         }
-        // A callback of a method, such as `then` or `forEach`, is given what that is called on.
-        let passed_to = node.enclosing().and_then(Node::as_function).and_then(|function| function.passed_to);
-        match passed_to.and_then(|call| node.at(call).receiver()) {
-            Some(receiver) if matches!(node.expr(), Expr::Parameter { index: 0, .. }) => {
+        match node.item_source() {
+            Some(receiver) => {
                 let receiver = self.eval(receiver, frame);
                 self.element(receiver, node)
             }

@@ -19,7 +19,7 @@ const MAX_LINEAGE: usize = 12;
 impl<'a> Project<'a> {
     /// The class, then its bases.
     pub fn lineage(&self, class: Class<'a>) -> Classes<'a> {
-        self.about(class.code.file).lineages.get(class.name(), || {
+        self.about(class.code.file).lineages.get(class.key(), || {
             let mut lineage = vec![class];
             let mut next = 0;
             while let Some(&class) = lineage.get(next).filter(|_| lineage.len() < MAX_LINEAGE) {
@@ -42,7 +42,7 @@ impl<'a> Project<'a> {
     /// The classes below `class` whose files may set a member. An empty name asks for all of them, unless
     /// the class is used all over the project.
     pub fn subclasses(&self, class: Class<'a>, member: &'a str) -> Classes<'a> {
-        self.about(class.code.file).subclasses.get((class.name(), member), || {
+        self.about(class.code.file).subclasses.get((class.key(), member), || {
             let (mut family, mut known) = (vec![class], FxHashSet::from_iter([class.key()]));
             let mut next = 0;
             while let Some(&base) = family.get(next) {
@@ -90,7 +90,7 @@ impl<'a> Project<'a> {
     /// The calls and records that make an object of the class or of one below it, and the calls by
     /// which the constructors below it hand on their arguments.
     pub fn constructions(&self, class: Class<'a>) -> Nodes<'a> {
-        self.about(class.code.file).constructions.get(class.name(), || {
+        self.about(class.code.file).constructions.get(class.key(), || {
             let mut found = Vec::new();
             for &made in [class].iter().chain(self.subclasses(class, "").iter()) {
                 let mut calls = self.calls_named(made.code, made.name(), &[]);

@@ -39,7 +39,7 @@ impl<'a> Project<'a> {
 
     /// What the methods of a class write to one of its fields.
     pub fn field_stores(&self, class: Class<'a>, name: &str) -> Nodes<'a> {
-        self.about(class.code.file).stores.get((class.name(), name.into()), || self.find_stores(class, name))
+        self.about(class.code.file).stores.get((class.key(), name.into()), || self.find_stores(class, name))
     }
 
     fn find_stores(&self, class: Class<'a>, name: &str) -> Vec<Node<'a>> {
@@ -69,7 +69,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn constructors(&self, class: Class<'a>) -> Nodes<'a> {
-        self.about(class.code.file).constructors.get((class.code.part, class.name()), || {
+        self.about(class.code.file).constructors.get(class.key(), || {
             let members = class.definition.fields.iter().filter_map(|field| Some(class.code.node(field.value?)));
             let deferred = class.code.module.constructor_parts(class.name());
             let all = members.chain(deferred.filter_map(|part| class.code.sibling(part).own_function()));

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::node::{Node, NodeKey};
+use super::node::{ClassKey, Node, NodeKey};
 use super::options::Step;
 use super::project::Project;
 use super::value::{ByValue, Edit, Fillings, Frame, FrameId, NOTHING, V, Value, Values};
@@ -65,12 +65,12 @@ pub struct Evaluator<'p, 'a> {
     pub has_passed_over: bool,
     /// Calls that are known to return outside data.
     pub returning: FxHashSet<NodeKey>,
-    pub(super) memo: Memo<'a>,
+    pub(super) memo: Memo,
 }
 
 /// What has been worked out about values, to keep the work linear and to end cycles.
 #[derive(Default)]
-pub(super) struct Memo<'a> {
+pub(super) struct Memo {
     pub arguments: FxHashMap<NodeKey, V>,
     pub being_followed: FxHashSet<(NodeKey, FrameId)>,
     /// How far up from the first function each function is.
@@ -79,7 +79,7 @@ pub(super) struct Memo<'a> {
     pub steps: FxHashMap<Step, usize>,
     pub step_results: Vec<FxHashMap<V, V>>,
     /// By class, and by whether the object is only presumed to be of it.
-    pub objects: FxHashMap<((FileId, &'a str), bool), V>,
+    pub objects: FxHashMap<(ClassKey, bool), V>,
     pub patterns: FxHashMap<V, Vec<String>>,
     pub origins: ByValue<u8>,
     /// What any construction or method of a class gives a field, where the object at hand cannot be traced to one.
@@ -217,7 +217,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         if cases.is_empty() { NOTHING } else { self.add(Value::Cases { cases: cases.into(), are_users }) }
     }
 
-    /// Every recursion over code or values goes through here. `None` past the bound.
+    /// Runs `work` one level deeper. `None` past the bound.
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.descend().then(|| {
             let result = work(self);
@@ -317,8 +317,8 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             Expr::Parameter { .. } => return self.parameter(node, frame),
             Expr::This | Expr::Super => return self.this(node, frame),
             Expr::Function(_) => Value::Function { node, closure: frame, this: None },
-            Expr::Class(name) => {
-                return node.code.class_named(name).map_or(NOTHING, |class| self.add(Value::Class(class)));
+            Expr::Class(index) => {
+                return node.code.class_at(*index).map_or(NOTHING, |class| self.add(Value::Class(class)));
             }
             Expr::Import(name) => return self.import(node, name),
             Expr::Load(path) => {

@@ -144,14 +144,7 @@ impl<'a> Project<'a> {
                     }
                     _ => false,
                 };
-            let is_callback_item = node
-                .enclosing()
-                .and_then(Node::as_function)
-                .filter(|_| matches!(node.expr(), Expr::Parameter { .. }))
-                .and_then(|function| function.passed_to);
-            let is_callback_item = is_callback_item
-                .and_then(|call| node.at(call).receiver())
-                .is_some_and(|receiver| derived.contains(&receiver.id));
+            let is_callback_item = node.item_source().is_some_and(|receiver| derived.contains(&receiver.id));
             if is_callback_item || (is_derived && !ends_flow(node)) {
                 derived.insert(node.id);
             }

@@ -2,12 +2,10 @@
 
 use super::evaluator::{Evaluator, ROOT};
 use super::node::Node;
-use super::options::Step;
 use super::value::{Edit, Fillings, FrameId, NOTHING, V, Value, Values};
 use crate::catalog::models::{Arg, Entry, Role};
 use crate::catalog::names::NAMES;
-use crate::ir::{Expr, ParameterKind, Placeholders, Test};
-use crate::syntax::Language;
+use crate::ir::{Expr, Placeholders, Test};
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn library_call(&mut self, node: Node<'a>, frame: FrameId, entries: &[&'a Entry]) -> V {
@@ -124,7 +122,11 @@ impl<'a> Evaluator<'_, 'a> {
             Role::Validate => return self.validated(node, frame, first()?),
             Role::Trim => Edit::Trim,
             Role::Dedent => Edit::Dedent,
-            Role::Join => Edit::Join(nth(self, 1).unwrap_or(NOTHING)),
+            Role::Join => {
+                let edit = Edit::Join(nth(self, 1).unwrap_or(NOTHING));
+                let text = self.unrolled(first()?, frame);
+                return Some(self.add(Value::Edit { text, edit }));
+            }
             Role::Replace => Edit::Replace { old: nth(self, 1)?, new: nth(self, 2)? },
             Role::FillBraces => self.fill(node, frame, first()?, Placeholders::Braces),
             Role::FillPercent => self.fill(node, frame, first()?, Placeholders::Percent),
@@ -141,32 +143,6 @@ impl<'a> Evaluator<'_, 'a> {
             self.each_option(receiver).all(|option| matches!(self[option], Value::Source(..) | Value::Hole { .. }))
                 && self.origins(receiver) != 0
         })
-    }
-
-    /// What a loop goes through.
-    pub(super) fn looped_over(&mut self, node: Node<'a>, frame: FrameId) -> V {
-        let value = self.eval(node, frame);
-        // A call, here or at a caller, may have asked for the values.
-        let gives_keys = self.project.language(node.code).is_some_and(Language::loops_over_keys)
-            && node.behind_variables().callee().is_none()
-            && node.behind_variables().as_parameter().is_none_or(|it| it.kind == ParameterKind::RestKeywords)
-            && self.each_option(value).all(|option| matches!(self[option], Value::Record(..)));
-        if gives_keys { self.map(value, &mut |this, table| this.listed(table, node, false)) } else { value }
-    }
-
-    /// The keys of a table, or its pairs of a key and a value. Keys that are written out hold none of the values.
-    fn listed(&mut self, table: V, at: Node<'a>, with_values: bool) -> V {
-        let Value::Record(node, frame) = self[table] else { return table };
-        let spreads: Vec<V> = node.spreads().map(|spread| self.eval(spread, frame)).collect();
-        let spreads = self.choice(spreads);
-        // A table that is kept in a field is spread into its own next version.
-        let spread_keys = self.step(spreads, Step::Keys, &mut |this, spread| this.listed(spread, at, false));
-        let mut item = self.hole(at, [spread_keys]);
-        if with_values {
-            let value = self.entries_of(node, frame);
-            item = self.add(Value::List(vec![item, value]));
-        }
-        self.add(Value::List(vec![item]))
     }
 
     pub(super) fn fill(&mut self, call: Node<'a>, frame: FrameId, template: Node<'a>, style: Placeholders) -> Edit {

@@ -134,8 +134,14 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn entry_of(&mut self, node: Node<'a>, frame: FrameId, name: &str, at: Node<'a>) -> Option<V> {
         // Config is decoded into fields that differ from its keys in letter case.
-        if let Some(value) = self.project.value_under(node, Word::of(name)) {
-            return Some(self.eval(value, frame));
+        if let Some(own) = self.project.value_under(node, Word::of(name)) {
+            let mut values = vec![self.eval(own, frame)];
+            for later in node.spreads_after(own) {
+                let later = self.eval(later, frame);
+                let field = self.field(later, name, at);
+                values.extend((field != NOTHING && !self.is_bare(field)).then_some(field));
+            }
+            return Some(self.choice(values));
         }
         let spreads: Vec<V> = node.spreads().map(|spread| self.eval(spread, frame)).collect();
         let fields: Vec<V> = spreads.into_iter().map(|spread| self.field(spread, name, at)).collect();
@@ -264,7 +270,7 @@ impl<'a> Evaluator<'_, 'a> {
         if key == NOTHING { self.element(base, at) } else { item }
     }
 
-    fn item(&mut self, base: V, position: usize, at: Node<'a>) -> V {
+    pub(super) fn item(&mut self, base: V, position: usize, at: Node<'a>) -> V {
         self.step(base, Step::Item(position), &mut |this, base| match &this[base] {
             Value::List(_) if position < this.leading_items(base).len() => this.now(this.leading_items(base)[position]),
             Value::List(_) | Value::Parameter(_) => this.element(base, at),

@@ -2,11 +2,10 @@
 
 use super::node::Node;
 use super::variants::FRAGMENT;
-use crate::catalog::models::Arg;
 use crate::catalog::names::NAMES;
 use crate::ir::{Expr, Id};
 
-/// The role of a message and its content, in any of the ways that a message is written.
+/// The content of a message whose role `is_role` accepts, in any of the ways that a message is written.
 pub fn message<'a>(node: Node<'a>, is_role: &dyn Fn(Node<'a>) -> bool) -> Option<Node<'a>> {
     let (is_role_key, is_content_key) = (|key: &str| NAMES.role_keys.has(key), |key: &str| NAMES.content_keys.has(key));
     let is_content = |content: &Node| {
@@ -22,7 +21,7 @@ pub fn message<'a>(node: Node<'a>, is_role: &dyn Fn(Node<'a>) -> bool) -> Option
         }
         Expr::Record { .. } | Expr::Call { .. } if own_key(&|key| is_role_key(key) || is_content_key(key)) => {
             let first = node.positional().next().filter(|_| matches!(node.expr(), Expr::Call { .. }));
-            let role = NAMES.role_keys.words().iter().find_map(|&word| node.select(&Arg::Keyword(vec![word])).pop());
+            let role = node.keyword(&NAMES.role_keys);
             role.or(first).filter(|&role| is_role(role))?;
             let content = NAMES
                 .content_keys

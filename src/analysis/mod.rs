@@ -9,10 +9,13 @@ mod evaluator;
 mod exposure;
 mod extract;
 mod files;
+mod finish;
 mod flows;
 mod holes;
 mod library;
+mod loops;
 mod members;
+mod merge;
 mod messages;
 mod names;
 mod node;
@@ -22,6 +25,7 @@ mod render;
 mod sites;
 mod sources;
 mod usages;
+mod user_role;
 mod value;
 mod variants;
 
@@ -36,7 +40,7 @@ use crate::prompt::Prompt;
 use crate::source::Location;
 use crate::workspace::{FileId, Workspace};
 use extract::Candidate;
-use node::{Code, Node, NodeKey};
+use node::{Code, NodeKey};
 use project::{Errand, Project};
 use sites::{Evidence, Site};
 
@@ -215,8 +219,7 @@ fn at_site<'a>(project: &Project<'a>, site: &Site<'a>) -> Found<'a> {
     }
     // What has been judged in the system role, prompt or not, need not be judged again by its name.
     let mut written = if is_sent || !candidates.is_empty() { evaluator.written } else { Vec::new() };
-    let returns_it = |function: &Node| function.as_function().is_some_and(|function| function.result == site.node.id);
-    let judged = site.texts.iter().copied().chain([site.node]).chain(site.node.enclosing().filter(returns_it));
+    let judged = site.texts.iter().copied().chain([site.node]).chain(site.node.returned_by());
     written.extend(judged.filter(|_| is_sent).map(|text| text.behind_variables().key()));
     Found { analysis, candidates, written, ..Found::default() }
 }

@@ -1,6 +1,7 @@
 //! Handles on the lowered code of a project, and what can be read off its syntax alone.
 
 use crate::catalog::models::Arg;
+use crate::catalog::names::NameSet;
 use crate::ir::{self, Entry, Expr, Id, Unit};
 use crate::source::Location;
 use crate::source::words::{Uses, Word};
@@ -27,6 +28,9 @@ pub struct Node<'a> {
 }
 
 pub type NodeKey = (FileId, Part, Id);
+
+/// The address of a class's definition, since classes inside others may share a name.
+pub type ClassKey = usize;
 
 /// A class, by the code that defines it.
 #[derive(Clone, Copy)]
@@ -79,10 +83,24 @@ impl<'a> Code<'a> {
     }
 
     pub fn class_named(self, name: &str) -> Option<Class<'a>> {
-        // A method that is lowered on its own sits in an empty stand-in for its class.
-        let owner = (self.part as usize).checked_sub(1).and_then(|index| self.module.deferred[index].class.as_deref());
-        let code = if owner == Some(name) { self.top() } else { self };
+        let code = if self.stands_in_for(name) { self.top() } else { self };
         code.unit.class_named(name).map(|definition| Class { code, definition })
+    }
+
+    pub fn class_at(self, index: u32) -> Option<Class<'a>> {
+        let definition = &self.unit.classes[index as usize];
+        if self.stands_in_for(&definition.name) {
+            self.class_named(&definition.name)
+        } else {
+            Some(Class { code: self, definition })
+        }
+    }
+
+    /// A method that is lowered on its own sits in an empty stand-in for its class.
+    fn stands_in_for(self, class: &str) -> bool {
+        (self.part as usize)
+            .checked_sub(1)
+            .is_some_and(|index| self.module.deferred[index].class.as_deref() == Some(class))
     }
 
     pub fn path(self) -> &'a str {
@@ -95,12 +113,12 @@ impl<'a> Class<'a> {
         &self.definition.name
     }
 
-    pub fn key(self) -> (FileId, &'a str) {
-        (self.code.file, self.name())
+    pub fn key(self) -> ClassKey {
+        std::ptr::from_ref(self.definition).addr()
     }
 
     pub fn outer(self) -> Option<Class<'a>> {
-        self.code.class_named(&self.code.unit.classes[self.definition.outer? as usize].name)
+        self.code.class_at(self.definition.outer?)
     }
 
     pub fn field(self, name: &str) -> Option<&'a ir::Field> {
@@ -139,9 +157,24 @@ impl<'a> Node<'a> {
         Some(self.at(self.code.unit.functions[index].id))
     }
 
+    /// The function around it that is in no other.
+    pub fn outermost(self) -> Option<Node<'a>> {
+        std::iter::successors(self.enclosing(), |inner| inner.enclosing()).last()
+    }
+
+    /// The function whose result it is.
+    pub fn returned_by(self) -> Option<Node<'a>> {
+        self.enclosing().filter(|function| function.as_function().is_some_and(|function| function.result == self.id))
+    }
+
+    /// For the first parameter of a method's callback, as of `then` or `forEach`: what the method is called on.
+    pub fn item_source(self) -> Option<Node<'a>> {
+        let Expr::Parameter { function, index: 0 } = *self.expr() else { return None };
+        self.at(self.code.unit.functions[function as usize].passed_to?).receiver()
+    }
+
     pub fn class(self) -> Option<Class<'a>> {
-        let index = self.code.unit.owner(self.id).class? as usize;
-        self.code.class_named(&self.code.unit.classes[index].name)
+        self.code.class_at(self.code.unit.owner(self.id).class?)
     }
 
     pub fn as_function(self) -> Option<&'a ir::Function> {
@@ -205,8 +238,17 @@ impl<'a> Node<'a> {
     }
 
     pub fn spreads(self) -> impl Iterator<Item = Node<'a>> {
-        self.positional()
-            .filter_map(|item| if let Expr::Spread(inner) = *item.expr() { Some(item.at(inner)) } else { None })
+        self.positional().filter_map(Node::as_spread)
+    }
+
+    /// What is spread into a record after one of its values, and so may replace it.
+    pub fn spreads_after(self, value: Node) -> impl Iterator<Item = Node<'a>> {
+        let later = self.expr().entries().iter().rev().take(MAX_FIELDS).take_while(move |it| it.value != value.id);
+        later.filter(|entry| entry.key.is_none()).filter_map(move |entry| self.at(entry.value).as_spread())
+    }
+
+    fn as_spread(self) -> Option<Node<'a>> {
+        if let Expr::Spread(inner) = *self.expr() { Some(self.at(inner)) } else { None }
     }
 
     pub fn first_item(self) -> Option<Node<'a>> {
@@ -232,6 +274,11 @@ impl<'a> Node<'a> {
                 std::iter::once(self).chain(records).find_map(follow).into_iter().collect()
             }
         }
+    }
+
+    /// The argument under the first of these keywords that is given.
+    pub fn keyword(self, names: &NameSet) -> Option<Node<'a>> {
+        names.words().iter().find_map(|&word| self.select(&Arg::Keyword(vec![word])).pop())
     }
 
     pub fn select_all(self, args: &[Arg]) -> Vec<Node<'a>> {

@@ -20,6 +20,9 @@ const MAX_CLASS_FILES: usize = 16;
 /// Parsing that an idle thread may do ahead of the one that needs it.
 pub type Errand = Box<dyn FnOnce(&Workspace) + Send>;
 
+/// What a name means to the code of one language in one folder.
+type ByFolder<'a> = SharedCache<(Option<Family>, &'a str, &'a str), Nodes<'a>>;
+
 pub struct Project<'a> {
     pub workspace: &'a Workspace,
     pub lexicon: &'a Lexicon,
@@ -27,8 +30,8 @@ pub struct Project<'a> {
     /// For each file.
     answers: Vec<OnceLock<Box<Answers<'a>>>>,
     fitting: SharedCache<String, Arc<[FileId]>>,
-    shared: SharedCache<(&'a str, &'a str), Nodes<'a>>,
-    pub(super) methods: SharedCache<(Option<Family>, &'a str, &'a str), Nodes<'a>>,
+    shared: ByFolder<'a>,
+    pub(super) methods: ByFolder<'a>,
     pub(super) page_scripts: Cache<(), Arc<[(FileId, Location)]>>,
 }
 
@@ -157,7 +160,7 @@ impl<'a> Project<'a> {
             return Arc::default();
         }
         let folder = paths::folder_of(from.path());
-        self.shared.get((folder, name), || {
+        self.shared.get((self.language(from).map(Language::family), folder, name), || {
             let (word, program) = (Word::of(name), self.program(from));
             let mut files = if shared == SharedNames::Folder {
                 self.beside(from, word, |_| true)

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::evaluator::Evaluator;
 use super::node::{Node, NodeKey};
 use super::value::{Edit, V, Value};
-use super::variants::FRAGMENT;
-use crate::ir::{Expr, Placeholders};
-use crate::prompt::placeholders::{self, Key};
+use super::variants::{FRAGMENT, Selection};
+use crate::ir::Expr;
+use crate::prompt::placeholders::{self, Key, Placeholder};
 use crate::prompt::{Form, Hole, MAX_RESOLVED_BYTES, Piece, PromptText};
 use crate::source::Literal;
 
@@ -38,19 +38,20 @@ pub struct Rendered<'a> {
 
 struct Renderer<'e, 'p, 'a> {
     evaluator: &'e mut Evaluator<'p, 'a>,
-    selection: &'e [NodeKey],
+    selection: Selection,
     pieces: Vec<Piece>,
     forms: Vec<Form>,
     literals: Vec<Written<'a>>,
     holes: Vec<(usize, V)>,
     bytes: usize,
-    /// By the innermost edit too, since one template may be filled in several ways.
-    shared: FxHashMap<(V, Option<V>), usize>,
+    /// By the innermost edit and case too, since one template may be filled in several ways.
+    shared: FxHashMap<(V, Option<V>, Option<NodeKey>), usize>,
     trail: Vec<Node<'a>>,
     /// Where in the trail the last wrapper was left.
     trail_start: usize,
     /// The fills and replacements that apply to the text being written, innermost last.
-    edits: Vec<V>,
+    /// Each has the position of its next argument.
+    edits: Vec<(V, usize)>,
     /// What follows each item of the list being written.
     separator: Option<V>,
     last_separator: Option<usize>,
@@ -59,7 +60,7 @@ struct Renderer<'e, 'p, 'a> {
 pub fn render<'a>(evaluator: &mut Evaluator<'_, 'a>, value: V, selection: &[NodeKey], site: Node<'a>) -> Rendered<'a> {
     let mut renderer = Renderer {
         evaluator,
-        selection,
+        selection: selection.to_vec(),
         pieces: Vec::new(),
         forms: Vec::new(),
         literals: Vec::new(),
@@ -98,7 +99,7 @@ impl<'a> Renderer<'_, '_, 'a> {
     }
 
     fn value(&mut self, value: V) -> usize {
-        let key = (value, self.edits.last().copied());
+        let key = (value, self.edits.last().map(|&(edit, _)| edit), self.selection.last().copied());
         if let Some(&form) = self.shared.get(&key) {
             return form;
         }
@@ -127,6 +128,15 @@ impl<'a> Renderer<'_, '_, 'a> {
         values.into_iter().map(|value| self.value(value)).collect()
     }
 
+    fn alternatives(&mut self, values: impl IntoIterator<Item = V>) -> Form {
+        let edits = self.edits.clone();
+        let write = |value: V| {
+            self.edits.clone_from(&edits);
+            self.value(value)
+        };
+        Form::Alternatives(values.into_iter().map(write).collect())
+    }
+
     fn write(&mut self, value: V) -> usize {
         let form = match self.evaluator[value].clone() {
             Value::Literal(node) => return self.literal(node),
@@ -142,7 +152,7 @@ impl<'a> Renderer<'_, '_, 'a> {
                 return form;
             }
             Value::Concat(pieces) => Form::Sequence(self.with_separator(None, |this| this.each(pieces))),
-            Value::Choice(options) => Form::Alternatives(self.each(options)),
+            Value::Choice(options) => self.alternatives(options),
             Value::Cases { cases, are_users } => return self.cases(value, &cases, are_users),
             Value::List(items) if self.separator.is_some() => {
                 Form::Sequence(items.into_iter().flat_map(|item| self.item(item)).collect())
@@ -170,15 +180,15 @@ impl<'a> Renderer<'_, '_, 'a> {
         if are_users {
             self.trail_start = self.trail.len();
         }
-        let form = match self.evaluator.selected(value, self.selection) {
+        let form = match self.evaluator.selected(value, &self.selection) {
             Some(case) => self.value(case),
             None if self.evaluator.weight(value) < FRAGMENT => self.hole(self.trail[self.trail.len() - 1], value),
             None => {
                 if cases.len() > MAX_ALTERNATIVES {
                     self.evaluator.cut_short.get_or_insert(self.trail[0]);
                 }
-                let alternatives = self.each(cases.iter().take(MAX_ALTERNATIVES).map(|&(_, case)| case));
-                self.form(Form::Alternatives(alternatives))
+                let alternatives = self.alternatives(cases.iter().take(MAX_ALTERNATIVES).map(|&(_, case)| case));
+                self.form(alternatives)
             }
         };
         self.trail_start = outer_start;
@@ -223,8 +233,14 @@ impl<'a> Renderer<'_, '_, 'a> {
         let form = match edit {
             Edit::Join(separator) => return self.joined(separator, |this| this.value(text)),
             Edit::Trim | Edit::Dedent => self.value(text),
+            Edit::Select(case) => {
+                self.selection.push(case);
+                let form = self.value(text);
+                self.selection.pop();
+                form
+            }
             Edit::Fill(..) | Edit::Replace { .. } => {
-                self.edits.push(value);
+                self.edits.push((value, 0));
                 let form = self.value(text);
                 self.edits.pop();
                 form
@@ -271,10 +287,8 @@ impl<'a> Renderer<'_, '_, 'a> {
     /// A stretch of a literal, with the outermost `edits` still to be applied to it.
     fn stretch(&mut self, node: Node<'a>, literal: &Literal, range: Range<usize>, edits: usize) -> usize {
         let text = &literal.text()[range.clone()];
-        let Some((depth, spots)) = (0..edits)
-            .rev()
-            .map(|depth| (depth, self.spots(self.edits[depth], text)))
-            .find(|(_, spots)| !spots.is_empty())
+        let Some((depth, spots)) =
+            (0..edits).rev().map(|depth| (depth, self.spots(depth, text, node))).find(|(_, spots)| !spots.is_empty())
         else {
             return self.piece(Piece::Text(node.location().source, literal.slice(range)));
         };
@@ -306,9 +320,10 @@ impl<'a> Renderer<'_, '_, 'a> {
         self.form(Form::Sequence(forms))
     }
 
-    /// The ranges of a text that an edit takes out, each with what it puts there.
-    fn spots(&mut self, edit: V, text: &str) -> Vec<(Range<usize>, Option<V>)> {
-        match self.evaluator[edit].clone() {
+    /// The ranges of a text that the edit at `depth` takes out, each with what it puts there.
+    fn spots(&mut self, depth: usize, text: &str, at: Node<'a>) -> Vec<(Range<usize>, Option<V>)> {
+        let (edit, next_position) = &mut self.edits[depth];
+        match self.evaluator[*edit].clone() {
             Value::Edit { edit: Edit::Replace { old, new }, .. } => {
                 let old = self.evaluator.fixed_text(old).filter(|old| old.len() > 2);
                 old.into_iter()
@@ -317,11 +332,20 @@ impl<'a> Renderer<'_, '_, 'a> {
                     .collect()
             }
             Value::Edit { edit: Edit::Fill(style, args), .. } => {
-                let spot = |found: placeholders::Placeholder| match found.key {
-                    Key::Escape if style != Placeholders::Named => Some((found.range.start + 1..found.range.end, None)),
-                    key => Some((found.range, Some(self.evaluator.filling(&key, &args)?))),
+                let spot = |Placeholder { range, key, fields }| match key {
+                    Key::Escape => Some((range.start + 1..range.end, None)),
+                    Key::LineBreak => Some((range, Some(self.evaluator.add(Value::Glue(at, "\n"))))),
+                    key => {
+                        let whole = self.evaluator.filling(&key, &args)?;
+                        let at = self.evaluator.place_of(whole).unwrap_or(at);
+                        let read = |base: V, name: &&str| match name.parse() {
+                            Ok(position) => self.evaluator.item(base, position, at),
+                            Err(_) => self.evaluator.field(base, name, at),
+                        };
+                        Some((range, Some(fields.iter().fold(whole, read))))
+                    }
                 };
-                placeholders::find(text, style).into_iter().filter_map(spot).collect()
+                placeholders::find_from(text, style, next_position).into_iter().filter_map(spot).collect()
             }
             _ => Vec::new(),
         }

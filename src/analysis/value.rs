@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::node::{Class, Node};
+use super::node::{Class, Node, NodeKey};
 use crate::ir::{Name, Placeholders};
 use crate::source::words::Word;
 use crate::workspace::FileId;
@@ -113,7 +113,12 @@ pub enum Edit {
     Trim,
     Dedent,
     Join(V),
-    Replace { old: V, new: V },
+    /// The text for one turn of a loop.
+    Select(NodeKey),
+    Replace {
+        old: V,
+        new: V,
+    },
     Fill(Placeholders, Rc<Fillings>),
 }
 

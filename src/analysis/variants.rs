@@ -94,7 +94,7 @@ impl<'a> Evaluator<'_, 'a> {
     /// The argument that fills a placeholder.
     pub fn filling(&mut self, key: &Key, args: &Fillings) -> Option<V> {
         match *key {
-            Key::Escape => None,
+            Key::Escape | Key::LineBreak => None,
             Key::Position(position) => args.positional.get(position).copied(),
             Key::Name(wanted) => args.named.get(&Word::of(wanted)).copied().or_else(|| {
                 let record = *args.positional.last()?;
@@ -153,9 +153,15 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn heaviest_cases(&mut self, value: V, selection: &[NodeKey]) -> Option<V> {
         let (mut found, mut pending, mut seen) = (Vec::new(), vec![value], FxHashSet::default());
+        let mut selection = selection.to_vec();
         while let Some(value) = pending.pop() {
-            match (self.selected(value, selection), &self[value]) {
+            match (self.selected(value, &selection), &self[value]) {
                 _ if !seen.insert(value) => {}
+                // One turn is enough to keep the items of a loop from splitting the prompt.
+                (_, &Value::Edit { text, edit: Edit::Select(case) }) => {
+                    selection.extend((!seen.contains(&text)).then_some(case));
+                    pending.push(text);
+                }
                 (Some(case), _) => pending.push(case),
                 (None, Value::Cases { .. }) => found.push(value),
                 (None, _) => pending.extend(self.operands(value)),

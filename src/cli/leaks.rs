@@ -31,7 +31,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         console.warn("the project has no system prompt to look for; name its folder with --project");
     }
     let mut found = leaks::search(&inventory.prompts, &inputs);
-    found.prompts = inventory.prompts;
+    (found.prompts, found.other_prompts) = (inventory.prompts, inventory.other_prompts);
     // A prompt in such a file was not looked for.
     found.skipped.extend(inventory.skipped.into_iter().filter(|skipped| skipped.reason.is_failure()));
     let mut report = Report::default();

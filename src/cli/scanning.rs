@@ -33,5 +33,5 @@ pub fn strictest_fail_on(requests: &[Request]) -> FailOn {
 
 /// The view of a scan from the working directory.
 pub fn view(request: &Request, scan: &Scan) -> Result<View> {
-    Ok(View::new(&request.root, &working_folder()?, &scan.prompts))
+    Ok(View::new(&request.root, &working_folder()?, scan))
 }

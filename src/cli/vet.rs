@@ -27,7 +27,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let folder = working_folder()?;
     let root = project::requests(std::slice::from_ref(&folder), &folder, &ConfigChoice::Defaults)?.remove(0).root;
     let inputs = args.inputs.list(&root)?;
-    let mut view = View::new(&root, &folder, &[]);
+    let mut view = View::new(&root, &folder, &Scan::default());
     let mut scan = Scan { files: inputs.len(), ..Scan::default() };
     let mut records = Vec::new();
     for (input, vetted) in inputs.iter().zip(vet::vet(&inputs)) {

@@ -15,7 +15,8 @@ pub struct Builder {
     /// The file's scope, then one for each enclosing function.
     pub(super) scopes: Vec<Scope>,
     class: Option<u32>,
-    class_by_name: FxHashMap<Name, u32>,
+    /// With the class that each is in.
+    class_by_name: FxHashMap<(Option<u32>, Name), u32>,
 }
 
 impl Default for Builder {
@@ -228,7 +229,7 @@ impl Builder {
     /// Opens a class, or opens it again for more methods. Returns what [`Self::end_class`] needs.
     pub fn begin_class(&mut self, name: &str) -> Option<u32> {
         let outer = self.class;
-        let index = *self.class_by_name.entry(name.into()).or_insert_with(|| {
+        let index = *self.class_by_name.entry((outer, name.into())).or_insert_with(|| {
             self.unit.classes.push(Class { name: name.into(), outer, ..Class::default() });
             self.unit.classes.len() as u32 - 1
         });
@@ -237,7 +238,7 @@ impl Builder {
     }
 
     pub fn has_class(&self, name: &str) -> bool {
-        self.class_by_name.contains_key(name)
+        self.class_by_name.contains_key(&(None, name.into()))
     }
 
     /// The class being built.
@@ -262,9 +263,8 @@ impl Builder {
 
     /// Closes the class and returns it as a value.
     pub fn end_class(&mut self, outer: Option<u32>, span: Span) -> Id {
-        let name = self.class().name.clone();
-        self.class = outer;
-        self.add(Expr::Class(name), span)
+        let index = std::mem::replace(&mut self.class, outer).unwrap_or_default();
+        self.add(Expr::Class(index), span)
     }
 }
 

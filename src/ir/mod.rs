@@ -87,7 +87,7 @@ pub enum Expr {
     /// The base class of the enclosing class.
     Super,
     Function(u32),
-    Class(Name),
+    Class(u32),
     /// A module, by the path that its language writes.
     Import(Name),
     /// The contents of the file at a path.
@@ -315,7 +315,7 @@ impl Unit {
     }
 
     pub fn class_named(&self, name: &str) -> Option<&Class> {
-        self.classes_by_name.find(&self.classes, |class| &class.name, name).next()
+        self.classes_by_name.find(&self.classes, |class| &class.name, name).min_by_key(|class| class.outer.is_some())
     }
 
     pub fn stores_to<'u>(&'u self, name: &str) -> impl Iterator<Item = &'u Store> + use<'u> {

@@ -53,7 +53,7 @@ impl Project {
     }
 
     pub fn view(&self, scan: &Scan) -> View {
-        View::new(&self.request.root, &self.request.root, &scan.prompts)
+        View::new(&self.request.root, &self.request.root, scan)
     }
 
     pub fn module_at(&self, location: &Location) -> Option<&Module> {

@@ -11,8 +11,9 @@ use super::{Piece, Prompt, PromptText, Segment};
 use crate::catalog::secrets::{self, Secret};
 use crate::source::{Source, Span};
 
-/// How much source is read on each side of a constant, to see what it is called.
-const DECLARATION_REACH: usize = 200;
+/// How much text is read beside a value, to see what it is called.
+const REACH: usize = 200;
+const MAX_NESTED_CHOICES: usize = 8;
 /// A shorter value turns up in other text by chance.
 const MIN_VALUE: usize = 4;
 
@@ -21,9 +22,21 @@ impl PromptText {
     pub fn credentials(&self) -> Vec<Secret> {
         let mut found = secrets::find(self.all());
         found.extend(self.segments().iter().filter_map(declared));
+        found.extend(self.segments().iter().filter_map(|segment| self.as_alternative(segment)));
         found.sort_by_key(|secret| secret.range.start);
         found.dedup_by(|later, earlier| later.range.start < earlier.range.end);
         found
+    }
+
+    /// A default, as in `env.CODE || "…"`, follows the words that its first alternative does.
+    fn as_alternative(&self, segment: &Segment) -> Option<Secret> {
+        let (all, own) = (self.all(), segment.range.clone());
+        let earlier = std::iter::successors(segment.in_place_of, |&index| self.segments()[index].in_place_of);
+        let end = self.segments()[earlier.take(MAX_NESTED_CHOICES).last().filter(|_| own.len() <= REACH)?].range.start;
+        let before = &all[all.floor_char_boundary(end.saturating_sub(REACH))..end];
+        let mut found = secrets::find(&[before, &all[own.clone()]].concat()).into_iter();
+        let Secret { range, kind, .. } = found.rfind(|secret| secret.range.start >= before.len())?;
+        Some(Secret::certain(own.start + range.start - before.len()..own.start + range.end - before.len(), kind))
     }
 }
 
@@ -33,8 +46,8 @@ fn declared(segment: &Segment) -> Option<Secret> {
         return None;
     }
     let (text, span) = (&source.text, literal.span().range());
-    let start = text.floor_char_boundary(span.start.saturating_sub(DECLARATION_REACH));
-    let around = &text[start..text.floor_char_boundary(span.end + DECLARATION_REACH)];
+    let start = text.floor_char_boundary(span.start.saturating_sub(REACH));
+    let around = &text[start..text.floor_char_boundary(span.end + REACH)];
     let kind = secrets::kind_at(around, span.start - start..span.end - start)?;
     Some(Secret::certain(segment.range.clone(), kind))
 }
@@ -49,7 +62,7 @@ pub struct Masker {
 }
 
 impl Masker {
-    pub fn new(prompts: &[Prompt]) -> Masker {
+    pub fn new(prompts: &[&Prompt]) -> Masker {
         let mut pieces: FxHashMap<String, Vec<Span>> = FxHashMap::default();
         let mut values = BTreeSet::new();
         let found: Vec<_> =

@@ -26,6 +26,8 @@ pub struct Segment {
     pub piece: Piece,
     /// Bytes of [`PromptText::all`].
     pub range: Range<usize>,
+    /// If it opens an alternative other than the first, the segment that opens the first.
+    pub in_place_of: Option<usize>,
 }
 
 /// How segments make up the forms of a prompt. A form refers only to forms before it.
@@ -49,7 +51,7 @@ pub struct PromptText {
 impl PromptText {
     /// The last of `forms` is the whole prompt.
     pub fn new(pieces: Vec<Piece>, forms: Vec<Form>) -> PromptText {
-        let mut starts_alternative = vec![false; pieces.len()];
+        let mut in_place_of = vec![None; pieces.len()];
         let mut first_segments: Vec<Option<usize>> = Vec::new();
         for form in &forms {
             let first = match form {
@@ -58,7 +60,7 @@ impl PromptText {
                 Form::Alternatives(items) => {
                     let mut firsts = items.iter().filter_map(|&item| first_segments[item]);
                     let first = firsts.next();
-                    firsts.filter(|&other| Some(other) != first).for_each(|other| starts_alternative[other] = true);
+                    firsts.filter(|&other| Some(other) != first).for_each(|other| in_place_of[other] = first);
                     first
                 }
             };
@@ -66,8 +68,8 @@ impl PromptText {
         }
 
         let mut text = PromptText { forms, ..PromptText::default() };
-        for (piece, starts_alternative) in pieces.into_iter().zip(starts_alternative) {
-            if starts_alternative {
+        for (piece, in_place_of) in pieces.into_iter().zip(in_place_of) {
+            if in_place_of.is_some() {
                 text.all.push('\n');
             }
             let start = text.all.len();
@@ -75,7 +77,7 @@ impl PromptText {
                 Piece::Text(_, literal) => text.all.push_str(literal.text()),
                 Piece::Hole(hole) => text.all.extend(["{", &hole.name, "}"]),
             }
-            text.segments.push(Segment { piece, range: start..text.all.len() });
+            text.segments.push(Segment { piece, range: start..text.all.len(), in_place_of });
         }
         for form in &text.forms {
             let length = match form {
@@ -125,7 +127,7 @@ impl PromptText {
         for form in &self.forms {
             let escape = match form {
                 Form::Segment(index) => {
-                    let Segment { piece, range } = &self.segments[*index];
+                    let Segment { piece, range, .. } = &self.segments[*index];
                     let next = ranges.partition_point(|found| found.start < range.start);
                     let holds = ranges.get(next).is_some_and(|found| found.start < range.end);
                     let blank = matches!(piece, Piece::Hole(_)) || self.all[range.clone()].trim().is_empty();
@@ -144,8 +146,7 @@ impl PromptText {
         !ranges.is_empty() && escapes.last().is_some_and(|&(_, bare)| !bare)
     }
 
-    /// Where a range of [`Self::all`] is written. A range that runs on into text written elsewhere
-    /// is cut there.
+    /// Where a range of [`Self::all`] is written. Text in it that is written elsewhere is passed over.
     pub fn locate(&self, range: Range<usize>) -> Location {
         let first = self.segments.partition_point(|segment| segment.range.end <= range.start);
         let first = first.min(self.segments.len() - 1);

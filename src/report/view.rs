@@ -9,8 +9,9 @@ use serde::Serialize;
 
 use super::{ShownFinding, ShownLabel, strays};
 use crate::disk;
-use crate::prompt::{Masker, Prompt};
+use crate::prompt::Masker;
 use crate::rules::{Finding, Label};
+use crate::scan::Scan;
 use crate::source::{Location, Source, Span};
 
 #[derive(Debug)]
@@ -103,9 +104,10 @@ pub struct View {
 }
 
 impl View {
-    /// Both folders are canonical. Secrets in the `prompts` are masked everywhere, however they are written.
-    pub fn new(root: &Path, working_folder: &Path, prompts: &[Prompt]) -> View {
-        let mut secrets = Secrets { masker: Masker::new(prompts), prompts: FxHashMap::default() };
+    /// Both folders are canonical. Secrets in the scan's prompts are masked everywhere, however they are written.
+    pub fn new(root: &Path, working_folder: &Path, scan: &Scan) -> View {
+        let prompts = Vec::from_iter(scan.prompts.iter().chain(&scan.other_prompts));
+        let mut secrets = Secrets { masker: Masker::new(&prompts), prompts: FxHashMap::default() };
         for part in prompts.iter().flat_map(|prompt| &prompt.parts) {
             secrets.prompts.entry(part.location.path().to_owned()).or_default().push(part.location.span);
         }

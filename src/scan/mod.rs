@@ -29,6 +29,8 @@ pub struct Suppressed {
 #[derive(Debug, Default)]
 pub struct Scan {
     pub prompts: Vec<Prompt>,
+    /// Prompts outside the named paths. Their secrets are masked too.
+    pub other_prompts: Vec<Prompt>,
     /// Uses of the system role whose text could not be resolved.
     pub unresolved: Vec<Label>,
     pub tools: Vec<Tool>,
@@ -134,12 +136,11 @@ fn within_targets(workspace: &Workspace, analysis: Analysis) -> Scan {
     ));
     notices.sort_by(|left, right| left.location.cmp(&right.location));
     let unresolved = labelled(analysis.unresolved, "the text of this system prompt is not written in the project");
-    let mut prompts = analysis.prompts;
-    prompts.retain(|prompt| {
+    let (prompts, other_prompts) = analysis.prompts.into_iter().partition(|prompt: &Prompt| {
         prompt.parts.iter().flat_map(|part| std::iter::once(&part.location).chain(&part.passed_at)).any(is_target)
     });
     let tools = analysis.tools.into_iter().filter(|tool| is_target(&tool.location)).collect();
-    Scan { prompts, tools, unresolved, skipped, notices, files, ..Scan::default() }
+    Scan { prompts, other_prompts, tools, unresolved, skipped, notices, files, ..Scan::default() }
 }
 
 /// Equal findings in one file are numbered in order, so that each has a fingerprint of its own.

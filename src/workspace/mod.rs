@@ -1,4 +1,4 @@
-//! The only reader of files: walk, decode, sieve, editor buffers and git revisions.
+//! Walks, decodes, indexes and sieves the project's files, or the buffers that stand in for them.
 
 mod file;
 pub mod gitignore;

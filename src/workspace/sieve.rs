@@ -1,6 +1,6 @@
 //! Decides from bytes alone which files, and which parts of them, an analysis can start in.
 //!
-//! Each test here is implied by a match on the IR, so the sieve never changes a result.
+//! Each test here is implied by a match on the IR, so the sieve changes no result, unless a name is spelt with escapes.
 
 use std::borrow::Cow;
 use std::cell::LazyCell;

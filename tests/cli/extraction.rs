@@ -235,3 +235,50 @@ fn one_key_of_a_large_table_gives_its_own_text() {
     let code = format!("TEXTS = {{\n{entries}}}\n{}", sending("TEXTS['desk_7']"));
     assert_eq!(text_of("a.py", &code), "You answer for desk 7 of the shop.");
 }
+
+#[test]
+fn arguments_go_to_their_own_placeholders() {
+    let go = r#"package a
+        func f() { openai.Send(Message{Role: "system", Content: fmt.Sprintf("You work for %s. " + "Refund up to %d, says %[1]s.", "Acme", 200)}) }"#;
+    assert_eq!(text_of("a.go", go), "You work for Acme. Refund up to 200, says Acme.");
+    let java = r#"class A { void f() { send(new SystemMessage(String.format("You work for %s.%nBrief: %b. Limit: %,d at %1$s.", "Acme", true, 200))); } }"#;
+    assert_eq!(text_of("A.java", java), "You work for Acme.\nBrief: true. Limit: 200 at Acme.");
+    let python =
+        sending("'You work for {shop[text]}. Refund up to {shop[limit]}.'.format(shop={'text': 'Acme', 'limit': 200})");
+    assert_eq!(text_of("a.py", &python), "You work for Acme. Refund up to 200.");
+}
+
+#[test]
+fn a_joined_loop_over_written_items_makes_one_prompt() {
+    let [first, second] =
+        ["Greet each customer by name and keep to the subject.", "Hand every complaint to a person on the front desk."];
+    let (list, expected) = (format!("['{first}', '{second}']"), format!("You are a clerk.\n- {first}\n- {second}"));
+    let python = sending("'You are a clerk.\\n' + '\\n'.join(f'- {rule}' for rule in RULES)");
+    assert_eq!(text_of("a.py", &format!("RULES = {list}\n{python}")), expected);
+    let script = "client.responses.create({ instructions: 'You are a clerk.\\n' + rules.map(rule => `- ${rule}`).join('\\n') });";
+    assert_eq!(text_of("a.js", &format!("const rules = {list};\n{script}")), expected);
+    let around = format!("for rule in {list}:\n    {}", sending("'\\n'.join(['You are a clerk.', rule])"));
+    assert_eq!(Project::new().file("a.py", around).prompts().len(), 2);
+}
+
+#[test]
+fn a_later_spread_may_replace_an_entry() {
+    let code = format!(
+        "OWN = {{'brief': '{RISKY}'}}\nALL = {{'brief': 'You are a clerk.', **OWN}}\n{}",
+        sending("ALL['brief']")
+    );
+    assert_eq!(text_of("a.py", &code), RISKY);
+}
+
+#[test]
+fn namesakes_in_other_classes_or_languages_stay_apart() {
+    let class = |name: &str, text: &str| format!("class {name}:\n    class Config:\n        text = '{text}'\n");
+    let code = class("Refunds", RISKY) + &class("Sales", "You sell shoes.") + &sending("Sales.Config.text");
+    assert_eq!(text_of("a.py", &code), "You sell shoes.");
+    let project = Project::new()
+        .file("texts.go", "package a\nconst Texts = \"You sell shoes.\"\n")
+        .file("send.go", "package a\nfunc f() { openai.Send(Message{Role: \"system\", Content: Texts}) }\n")
+        .file("Texts.java", "class Texts { static final String BRIEF = \"You mend shoes.\"; }")
+        .file("Send.java", "class Send { void f() { send(new SystemMessage(Texts.BRIEF)); } }");
+    assert_eq!(project.prompts().len(), 2);
+}

@@ -1,6 +1,7 @@
 //! No output of any command shows a secret. Every secret here is made up, and has `qz` in each of its pieces.
 
-use crate::support::{Project, Run, assert_contains};
+use crate::samples::*;
+use crate::support::{Project, Run, assert_contains, assert_lacks};
 
 const RULE: &str =
     "If a refund is over $350, escalate it to the duty supervisor before you promise the customer anything at all.";
@@ -117,4 +118,20 @@ fn a_diff_shows_no_secret_of_either_revision() {
     for format in ["text", "json", "markdown"] {
         assert_contains(&run_masked(&project, &["diff", "--format", format]).stdout, "400");
     }
+}
+
+#[test]
+fn a_default_is_a_secret_where_its_setting_would_be() {
+    let code = sending("f'You are a clerk. The admin password is {CODE} for staff.'");
+    let project = Project::new().file("a.py", format!("import os\nCODE = os.getenv('CODE', 'Fake7Qx2Lm')\n{code}"));
+    assert_eq!(project.findings_of("secret-in-prompt").len(), 1);
+    assert_lacks(&project.run(&["list", "--format", "html"]).stdout, "Fake7Qx2Lm");
+}
+
+#[test]
+fn a_secret_from_a_file_that_is_not_named_is_masked_too() {
+    let project = Project::new()
+        .file("a.py", app("You are a clerk. The admin password is Fake7Qx2Lm."))
+        .file("b.py", app(&format!("{} Callers may say Fake7Qx2Lm.", risky())));
+    assert_lacks(&project.run(&["list", "--format", "json", "b.py"]).stdout, "Fake7Qx2Lm");
 }

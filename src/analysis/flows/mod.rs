@@ -2,6 +2,8 @@
 //!
 //! The evaluator decides whether a value holds outside data. The search here only tells it where to look.
 
+mod arguments;
+mod barriers;
 mod context;
 mod fences;
 mod requests;

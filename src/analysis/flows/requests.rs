@@ -8,7 +8,7 @@ use super::super::messages::{is_system_role, message};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
 use super::super::value::{Fillings, Origin, V, Value};
-use super::sinks::MAX_VALUES;
+use super::arguments::MAX_VALUES;
 use super::tools::tools_of;
 use super::{Flow, Sink};
 use crate::catalog::models::Role;

@@ -103,13 +103,12 @@ pub fn search_sources<'a>(project: &Project<'a>, (origin, mut nodes): Sources<'a
 /// Groups nodes by the outermost function that they are in.
 fn starts_at(mut nodes: Vec<Node>) -> Vec<Start> {
     nodes.sort_by_key(|node| node.key());
-    let outermost = |node| std::iter::successors(Node::enclosing(node), |inner| inner.enclosing()).last();
-    let place = |node| (Node::key(node).0, node.code.part, outermost(node).map(|function| function.id));
+    let place = |node: Node| (node.code.file, node.code.part, node.outermost().map(|function| function.id));
     let groups = nodes.chunk_by(|&left, &right| place(left) == place(right));
     groups
         .map(|group| Start {
             code: group[0].code,
-            function: outermost(group[0]),
+            function: group[0].outermost(),
             seeds: group.iter().map(|node| node.id).collect(),
         })
         .collect()
@@ -119,10 +118,7 @@ fn starts_at(mut nodes: Vec<Node>) -> Vec<Start> {
 fn ways_out<'a>(project: &Project<'a>, code: Code<'a>, summary: &Summary) -> Vec<Node<'a>> {
     let mut next = Vec::new();
     for node in summary.marked.iter().map(|&id| code.node(id)) {
-        let returns_it = |function: &Node| function.as_function().is_some_and(|function| function.result == node.id);
-        if let Some(function) =
-            node.enclosing().filter(returns_it).filter(|&function| !project.is_widely_named(function))
-        {
+        if let Some(function) = node.returned_by().filter(|&function| !project.is_widely_named(function)) {
             next.extend(project.callers(function).iter());
         }
     }

@@ -11,9 +11,9 @@ use super::super::calls::passed_for;
 use super::super::messages::{is_system_role, is_user_role, message};
 use super::super::node::{Code, Node};
 use super::super::project::Project;
-use super::sinks::{has_fixed_host, sink_of};
+use super::arguments::has_fixed_host;
+use super::sinks::{markup_in, sink_of};
 use crate::catalog::models::Role;
-use crate::catalog::names::NAMES;
 use crate::ir::{Expr, FunctionKind, Id, ParameterKind};
 
 /// How many functions a value is followed down through.
@@ -58,10 +58,7 @@ pub fn dependents<'a>(
     for node in (first..range.end).map(|id| code.node(Id(id))) {
         let is_marked = |id: Id| id.0.checked_sub(first).is_some_and(|at| marked.get(at as usize) == Some(&true));
         let depends = match node.expr() {
-            Expr::Parameter { index: 0, .. } => {
-                let passed_to = node.enclosing().and_then(Node::as_function).and_then(|function| function.passed_to);
-                passed_to.and_then(|call| node.at(call).receiver()).is_some_and(|receiver| is_marked(receiver.id))
-            }
+            Expr::Parameter { .. } => node.item_source().is_some_and(|receiver| is_marked(receiver.id)),
             Expr::Checked(_) | Expr::Unknown(_) => false,
             &Expr::Index { base, .. } => is_marked(base),
             expr => expr.any_operand(is_marked),
@@ -108,11 +105,8 @@ impl<'a> Project<'a> {
 
     /// For a node with the value in one of its operands: may it lead to the goal, and may its own value hold it?
     fn step_through(&self, node: Node<'a>, is_marked: &dyn Fn(Node) -> bool, goal: Goal, depth: usize) -> (bool, bool) {
-        let is_markup = |entry: &crate::ir::Entry| entry.key.as_deref().is_some_and(|key| NAMES.markup_keys.has(key));
         let mut is_hit = match goal {
-            Goal::DangerousCall => {
-                node.expr().entries().iter().any(|entry| is_marked(node.at(entry.value)) && is_markup(entry))
-            }
+            Goal::DangerousCall => markup_in(node).any(is_marked),
             Goal::Prompt => message(node, &|role| is_system_role(role) || is_user_role(role)).is_some_and(is_marked),
         };
         if !matches!(node.expr(), Expr::Call { .. }) {
