@@ -3,6 +3,7 @@
 //! A [`Unit`] is a graph of expressions. Control flow is already folded in: each read of a variable
 //! points at the value that it has there, and where branches meet that value is a [`Expr::Choice`].
 
+mod branches;
 mod builder;
 mod by_name;
 mod data;
@@ -357,7 +358,7 @@ impl Unit {
             map(&mut node.span);
             match &mut node.expr {
                 Expr::Text(literal) => **literal = literal.through(code),
-                Expr::Call { args: entries, .. } | Expr::Record { entries, .. } => {
+                Expr::Call { args: entries, .. } | Expr::Record { entries, .. } | Expr::Fill { args: entries, .. } => {
                     entries.iter_mut().for_each(|entry| map(&mut entry.key_span));
                 }
                 _ => {}

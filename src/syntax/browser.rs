@@ -87,8 +87,6 @@ pub fn scripts_loaded_by(source: &Arc<Source>) -> Vec<(Vec<String>, Location)> {
 fn texts_in(data: &Data, texts: &mut Vec<(String, Location)>) {
     match &data.value {
         DataValue::Text(literal) => texts.push((literal.text().to_owned(), data.location.clone())),
-        DataValue::List(items) => items.iter().for_each(|item| texts_in(item, texts)),
-        DataValue::Map { members, .. } => members.iter().for_each(|member| texts_in(&member.data, texts)),
-        _ => {}
+        _ => data.children().for_each(|child| texts_in(child, texts)),
     }
 }

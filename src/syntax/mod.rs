@@ -2,6 +2,7 @@
 
 pub mod browser;
 mod code;
+mod content;
 pub mod data;
 pub mod edit;
 pub mod embedded;
@@ -10,6 +11,7 @@ pub mod front_matter;
 pub mod imports;
 mod language;
 mod module;
+pub mod prose;
 pub mod receivers;
 mod tags;
 pub mod uses;

@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::code::{self, Deferred};
-use super::receivers::{prose_in, remarks_among};
-use super::{Language, data, embedded, formats, uses};
-use crate::ir::{Builder, Expr, Unit};
+use super::prose::{is_within, prose_in, remarks_among};
+use super::{Language, content, data, embedded, formats, uses};
+use crate::ir::{Builder, Unit};
 use crate::source::words::{self, Uses, Word};
-use crate::source::{Literal, Source, Span, paths};
+use crate::source::{Source, Span, paths};
 
 const TEXT_EXTENSIONS: &[&str] = &[
     "txt",
@@ -128,7 +128,7 @@ impl Module {
             _ => {
                 let file = (kind != Kind::Text).then(|| formats::read(&source)).flatten();
                 format = file.as_ref().map(|file| file.format);
-                lower_content(kind, &source, file)
+                content::lower(kind, &source, file)
             }
         };
         let units = deferred.iter().map(|_| OnceLock::new()).collect();
@@ -198,7 +198,7 @@ impl Module {
     }
 
     fn is_remark(&self, language: Language, at: usize) -> bool {
-        uses::is_within(self.remarks.get_or_init(|| remarks_among(&prose_in(language, &self.source.text))), at)
+        is_within(self.remarks.get_or_init(|| remarks_among(&prose_in(language, &self.source.text))), at)
     }
 
     fn parts_where(&self, name: &str, is_wanted: impl Fn(Language, Range<usize>) -> bool) -> Vec<Part> {
@@ -255,32 +255,4 @@ impl Module {
     fn function_of(&self, part: Part) -> &Deferred {
         &self.deferred[part as usize - 1]
     }
-}
-
-/// A file that is no code: a document, a prompt file or plain text.
-fn lower_content(kind: Kind, source: &Arc<Source>, file: Option<formats::PromptFile>) -> Unit {
-    let mut builder = Builder::default();
-    let whole = Span::from(0..source.text.len());
-    if let Kind::Data(format) = kind {
-        let document = data::parse(format, source);
-        let roots = document.roots.iter().map(|root| builder.data(root)).collect();
-        builder.unit.content = builder.choice(roots, whole);
-        builder.unit.comments = document.comments;
-        builder.unit.syntax_error = document.error.map(|error| error.span);
-    } else if file.is_none() {
-        builder.unit.content = builder.text(Literal::verbatim(&source.text, 0), whole);
-    }
-    let Some(file) = file else { return builder.finish() };
-    for pieces in file.prompts {
-        let Some(span) = pieces.iter().map(Literal::span).reduce(Span::cover) else { continue };
-        let pieces = pieces.into_iter().map(|piece| (piece.span(), piece));
-        let pieces = pieces.map(|(span, piece)| builder.text(piece, span)).collect();
-        let text = builder.add(Expr::Concat(pieces), span);
-        builder.unit.system_texts.push(text);
-    }
-    if !matches!(kind, Kind::Data(_)) {
-        builder.unit.content = builder.choice(builder.unit.system_texts.clone(), whole);
-        builder.unit.comments = file.comments;
-    }
-    builder.finish()
 }

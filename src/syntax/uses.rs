@@ -7,6 +7,7 @@ use memchr::memmem;
 
 use super::code::HANDING_CALLS;
 use super::data::Format;
+use super::prose::is_within;
 use super::{Kind, Language};
 use crate::source::words::{self, Gathering, Uses, Word, Words};
 
@@ -91,6 +92,12 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
             let keyword = language.definition_keyword();
             self.note(0..text.len(), |name| in_code(&bytes[..name.start], &bytes[name.end..], keyword));
         }
+        // A bare `new(…)` calls the type that is declared before it.
+        for new in (language == Language::CSharp).then(|| words::occurrences(text, "new")).into_iter().flatten() {
+            if bytes[new.end..].trim_ascii_start().starts_with(b"(") {
+                self.note(new.start.saturating_sub(NEIGHBOURHOOD_BYTES)..new.start, |_| CALLED_ANYHOW);
+            }
+        }
         for at in memchr::memchr_iter(b'@', bytes) {
             let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.');
             self.note(at..at + 1 + bytes[at + 1..].iter().take_while(is_name).count(), |_| CALLED_ANYHOW);
@@ -136,11 +143,6 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
     }
 }
 
-/// Whether one of the stretches, which are in order, holds the byte.
-pub fn is_within(stretches: &[Range<usize>], at: usize) -> bool {
-    stretches.get(stretches.partition_point(|stretch| stretch.end <= at)).is_some_and(|stretch| stretch.start <= at)
-}
-
 fn end_of_import(rest: &[u8]) -> &'static str {
     let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
     match line.trim_ascii() {
@@ -157,6 +159,7 @@ fn in_python(before: &[u8], after: &[u8]) -> Uses {
     match after {
         [b'(' | b'[', ..] | [b' ', b'(', ..] if before.ends_with(b"def ") => Uses::DEFINED,
         [b'(', ..] | [b' ', b'(', ..] => called_after(before),
+        [b' ', b' ', ..] if after.trim_ascii_start().starts_with(b"(") => called_after(before),
         [b'[', b'A'..=b'Z' | b'a'..=b'z' | b'\n', ..] if is_generic_call() => called_after(before),
         _ => Uses::ANY,
     }
@@ -165,13 +168,8 @@ fn in_python(before: &[u8], after: &[u8]) -> Uses {
 #[inline]
 fn in_code(before: &[u8], after: &[u8], keyword: Option<&str>) -> Uses {
     let is_called = matches!(before, [.., b'<' | b'['])
-        || matches!(
-            after,
-            [b'(' | b'<' | b'{' | b'!' | b'`' | b']', ..]
-                | [b' ', b'(' | b'{', ..]
-                | [b'?', b'.', b'(', ..]
-                | [b':', b':', b'<', ..]
-        );
+        || matches!(after, [b'<' | b'!' | b'`' | b']', ..] | [b'?', b'.', b'(', ..] | [b':', b':', b'<', ..])
+        || matches!(after.trim_ascii_start(), [b'(' | b'{', ..]);
     let may_be_defined = || !before.ends_with(b".");
     match keyword {
         Some(_) if !is_called => Uses::ANY,

@@ -15,7 +15,8 @@ use crate::catalog::names::{Mention, NAMES, Quoted};
 use crate::source::words::{self, Uses, Word, Words};
 use crate::source::{Source, paths};
 use crate::syntax::data::Format;
-use crate::syntax::receivers::{self, Prose, Receiver};
+use crate::syntax::prose::{Prose, prose_in, remarks_among};
+use crate::syntax::receivers::{self, Receiver};
 use crate::syntax::{self, Kind, Outline, Part, formats, uses};
 
 /// How far a pattern that takes an object apart may lie from the object's name.
@@ -60,8 +61,8 @@ pub fn sift(
         return Sifted { words, starts, outline: None };
     };
     let mut sightings = Vec::new();
-    let prose = receivers::prose_in(language, text);
-    let words = uses::survey(text, kind, &receivers::remarks_among(&prose), |word, uses, name| {
+    let prose = prose_in(language, text);
+    let words = uses::survey(text, kind, &remarks_among(&prose), |word, uses, name| {
         if models.is_anchor(word) {
             sightings.extend(models.anchors_at(word, uses).map(|entry| (name.clone(), entry)));
         }

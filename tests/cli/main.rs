@@ -12,6 +12,7 @@ mod fuzz;
 mod hostile_text;
 mod injection;
 mod leaks;
+mod lowering;
 mod lsp;
 mod masking;
 mod packages;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Language, javascript, python};
 use crate::source::indent_of;
 use crate::source::words::is_word_byte;
-use crate::syntax::receivers;
+use crate::syntax::prose;
 
 /// Python's grammar aborts the program at about 500 levels of indentation.
 const MAX_INDENTS: usize = 380;
@@ -96,7 +96,7 @@ fn cuts_by_words(language: Language, code: &str, detail: Detail) -> Vec<Cut> {
 fn name_at(language: Language, bytes: &[u8], start: usize) -> (usize, bool) {
     let (before, first) = (bytes[..start].last(), &bytes[start..end_of_word(bytes, start)]);
     let mut end = start + first.len();
-    let may_be_name = first[0].is_ascii_alphabetic() && before != Some(&b'\\');
+    let may_be_name = first[0].is_ascii_alphabetic() && before != Some(&b'\\') && !bytes[..start].ends_with(b"\\u{");
     let is_own_syntax =
         || OWN_SYNTAX.iter().any(|own| bytes[start..].starts_with(own) || bytes[..start].ends_with(own));
     // After a slash, the word may be the flags of a regular expression.
@@ -138,7 +138,7 @@ fn has_too_many_indents(code: &str) -> bool {
 }
 
 fn comment_lines(language: Language, code: &str) -> Vec<Range<usize>> {
-    let lines = receivers::prose_in(language, code).into_iter().map(|prose| prose.range);
+    let lines = prose::prose_in(language, code).into_iter().map(|prose| prose.range);
     let is_plain = |line: &str| line.trim_start().starts_with("//") && !line.contains(['"', '*']);
     lines.filter(|line| is_plain(&code[line.clone()])).collect()
 }

@@ -69,13 +69,21 @@ impl Lower<'_> {
         })
     }
 
-    /// A `try` statement: its body or a handler runs, and then its other clauses.
+    /// A `try` statement: its body or a handler runs, and then its other clauses. A handler may see what the body wrote.
     pub fn attempt(&mut self, node: Node, is_arm: fn(&str) -> bool) -> Id {
         let (arms, others): (Vec<Node>, Vec<Node>) = children(node).into_iter().partition(|child| is_arm(child.kind()));
         let body_start = arms.first().map_or(0, |first| first.start_byte());
         let (before, after) = others.into_iter().partition(|other| other.start_byte() < body_start);
         self.each(before);
-        self.arms(node, arms, true, Self::lower);
+        let (span, mut fork, mut written) = (self.span(node), self.fork(), None);
+        for arm in arms {
+            let seen = written.as_ref().map(|written| self.perhaps_written(written, span));
+            self.lower(arm);
+            seen.into_iter().for_each(|seen| self.forget_unchanged(seen));
+            written.get_or_insert_with(|| self.written_in(&fork));
+            self.end_arm(&mut fork);
+        }
+        self.join(fork, true, span);
         self.each(after);
         Id::NOTHING
     }
@@ -83,10 +91,16 @@ impl Lower<'_> {
     /// A loop, as a branch that may not run.
     pub fn repeat(&mut self, node: Node, body: impl FnOnce(&mut Self)) -> Id {
         let span = self.span(node);
-        let mut fork = self.fork();
+        let mut fork = self.begin_loop();
         body(self);
-        self.end_arm(&mut fork);
+        self.end_loop(&mut fork);
         self.join(fork, false, span);
+        Id::NOTHING
+    }
+
+    /// A `branch` of the statement that may not run.
+    pub fn perhaps(&mut self, node: Node, branch: Node) -> Id {
+        self.arms(node, vec![branch], false, Self::lower);
         Id::NOTHING
     }
 
@@ -114,7 +128,7 @@ impl Lower<'_> {
         Id::NOTHING
     }
 
-    /// `throw` or `continue`.
+    /// `throw`.
     pub fn leave(&mut self, node: Node) -> Id {
         self.last(node);
         self.exit();

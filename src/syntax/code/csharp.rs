@@ -17,7 +17,10 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "identifier" | "predefined_type" => l.identifier(node),
         "member_access_expression" | "qualified_name" | "conditional_access_expression" => member(l, node),
         "invocation_expression" => {
-            let (callee, args) = (l.part(node, "function"), arguments(l, node));
+            let (callee, mut args) = (l.part(node, "function"), arguments(l, node));
+            if l.unit[callee].name() == Some("AppendLine") {
+                args = vec![Entry::positional(l.printed(&args, "", "\n", l.span(node)))];
+            }
             l.invoke(node, callee, args, &METHODS)
         }
         "object_creation_expression" | "implicit_object_creation_expression" => creation(l, node, None),
@@ -63,7 +66,8 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "for_statement" | "while_statement" | "do_statement" => l.plain_loop(node),
         "try_statement" => l.attempt(node, |kind| matches!(kind, "block" | "catch_clause")),
         "return_statement" => l.give_back(node),
-        "throw_statement" | "continue_statement" => l.leave(node),
+        "throw_statement" => l.leave(node),
+        "continue_statement" => l.skip_turn(),
         "field_declaration" | "property_declaration" => fields(l, node),
         "lambda_expression" | "anonymous_method_expression" => function(l, node, FunctionKind::Free),
         "local_function_statement" | "method_declaration" | "constructor_declaration" => {

@@ -52,7 +52,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             Id::NOTHING
         }
         "return_statement" => l.give_back(node),
-        "continue_statement" => l.leave(node),
+        "continue_statement" => l.skip_turn(),
         "func_literal" => function(l, node),
         "function_declaration" => {
             let function = function(l, node);
@@ -96,9 +96,15 @@ fn call(l: &mut Lower, node: Node) -> Id {
         ("slices.Contains" | "strings.Contains", [collection, item]) => {
             l.test(Test::In { item: item.value, collection: collection.value }, false, span)
         }
-        ("fmt.Fprintf" | "fmt.Fprint" | "fmt.Fprintln", [target, template, rest @ ..]) => {
-            let fill = Expr::Fill { template: template.value, style: Placeholders::Percent, args: rest.into() };
-            let text = l.add(fill, span);
+        (name @ ("fmt.Fprintf" | "fmt.Fprint" | "fmt.Fprintln"), [target, values @ ..]) => {
+            let text = match (name, values) {
+                ("fmt.Fprintf", [template, rest @ ..]) => l.add(
+                    Expr::Fill { template: template.value, style: Placeholders::Percent, args: rest.into() },
+                    span,
+                ),
+                ("fmt.Fprintln", _) => l.printed(values, " ", "\n", span),
+                _ => l.printed(values, "", "", span),
+            };
             l.call(callee, vec![target.clone(), Entry::positional(text)], span);
             l.append(target.value, text, span)
         }
@@ -202,11 +208,13 @@ fn variables(l: &mut Lower, node: Node) -> Id {
 
 /// The file that a `//go:embed` line above the variable names.
 fn embedded(l: &mut Lower, node: Node) -> Option<Id> {
-    let line_start = l.code[..l.range(node).start].rfind('\n')?;
-    let above = l.code[..line_start].rsplit('\n').next()?;
-    let path = above.trim_start().strip_prefix("//go:embed ").filter(|_| !l.source_of(node, "type").ends_with("FS"))?;
-    let start = line_start - path.len();
-    let path = l.text(Literal::verbatim(path.trim_end(), start), (start..line_start).into());
+    let before = &l.code[..l.code[..l.range(node).start].rfind('\n')?];
+    let mut comments = before.rsplit('\n').map(str::trim).take_while(|line| line.is_empty() || line.starts_with("//"));
+    let path = comments.find_map(|line| line.strip_prefix("//go:embed "));
+    let path = path.filter(|_| !l.source_of(node, "type").ends_with("FS"))?;
+    let place = l.code.substr_range(path)?;
+    let span = l.in_file(place.into());
+    let path = l.text(Literal::verbatim(path, span.start as usize), span);
     Some(l.emit(Expr::Load(path), node))
 }
 

@@ -1,11 +1,12 @@
 //! Java.
 
 use super::lower::{Lower, Methods};
-use super::strings::Quoting;
+use super::strings::{Backslashes, Quoting};
 use super::tree::{Node, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind};
 use crate::syntax::language::accessed_field;
 
+const QUOTING: Quoting = Quoting { backslashes: Backslashes::EscapeWithSpace, ..Quoting::RAW };
 const METHODS: Methods = Methods {
     push: &["append", "add", "addFirst", "addLast"],
     extend: &["addAll"],
@@ -28,7 +29,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "method_invocation" => call(l, node),
         "object_creation_expression" | "explicit_constructor_invocation" => creation(l, node),
         "string_literal" if l.source(node).starts_with("\"\"\"") => text_block(l, node),
-        "string_literal" | "character_literal" => l.quoted(node, Quoting::ESCAPED),
+        "string_literal" | "character_literal" => l.quoted(node, QUOTING),
         "decimal_integer_literal" | "decimal_floating_point_literal" => l.number(node),
         "true" | "false" => l.emit(Expr::Bool(node.kind() == "true"), node),
         "this" => l.emit(Expr::This, node),
@@ -62,7 +63,8 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             l.attempt(node, |kind| matches!(kind, "block" | "catch_clause"))
         }
         "return_statement" => l.give_back(node),
-        "throw_statement" | "continue_statement" => l.leave(node),
+        "throw_statement" => l.leave(node),
+        "continue_statement" => l.skip_turn(),
         "annotation" | "marker_annotation" => annotation(l, node),
         "field_declaration" | "constant_declaration" => fields(l, node),
         "lambda_expression" => function(l, node, FunctionKind::Free),
@@ -98,7 +100,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
 fn text_block(l: &mut Lower, node: Node) -> Id {
     let written = l.source(node);
     let lines = written.split_once('\n').map_or("", |(_, lines)| lines);
-    let quoting = Quoting { margin: crate::source::common_margin(lines), ..Quoting::ESCAPED };
+    let quoting = Quoting { margin: crate::source::common_margin(lines), ..QUOTING };
     l.string(node, l.range(node).end - lines.len()..l.range(node).end.saturating_sub(3), Vec::new(), quoting)
 }
 

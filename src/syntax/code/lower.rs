@@ -6,8 +6,8 @@ use super::python::Line;
 use super::strings::{self, Quoting};
 use super::tree::{FieldName, Node, children};
 use crate::ir::{Builder, Entry, Expr, FunctionKind, Id, Name, Test};
-use crate::source::Span;
 use crate::source::words::is_word_byte;
+use crate::source::{Literal, Span};
 
 /// How deeply syntax may nest. Chains of one operator do not count.
 pub const MAX_NESTING: usize = 500;
@@ -109,7 +109,10 @@ impl<'a> Lower<'a> {
     }
 
     pub fn span(&self, place: impl Place) -> Span {
-        let Range { start, end } = self.range(place);
+        self.in_file(self.range(place))
+    }
+
+    pub fn in_file(&self, Range { start, end }: Range<usize>) -> Span {
         (start + self.offset..end + self.offset).into()
     }
 
@@ -243,8 +246,9 @@ impl<'a> Lower<'a> {
                     .add(Expr::Test(if is_fixed { Test::Equals(item, base) } else { Test::Equals(base, item) }), span);
             }
             if pushes || extends {
-                let items = args.iter().map(|arg| arg.value).filter(|&id| !matches!(self.unit[id], Expr::Number(_)));
-                let items: Vec<Id> = items.collect();
+                // Beside another argument, a number is a position.
+                let is_item = |&id: &Id| args.len() == 1 || !matches!(self.unit[id], Expr::Number(_));
+                let items: Vec<Id> = args.iter().map(|arg| arg.value).filter(is_item).collect();
                 self.call(callee, args, span);
                 return self.grow(base, if extends { vec![item] } else { items }, extends, span);
             }
@@ -254,11 +258,12 @@ impl<'a> Lower<'a> {
 
     fn grow(&mut self, mut target: Id, items: Vec<Id>, spreads: bool, span: Span) -> Id {
         // In `text.append(a).append(b)`, the second call grows `text` too.
-        if let Expr::Append { base, .. } = self.unit[target]
-            && let Expr::Variable { name, .. } = &self.unit[base]
-        {
-            let name = name.clone();
-            target = self.variable(&name, span);
+        if let Expr::Append { base, .. } = self.unit[target] {
+            target = match self.builder.unit[base] {
+                Expr::Variable { ref name, .. } => self.builder.variable(&name.clone(), span),
+                Expr::Field { base, ref name } => self.builder.field(base, &name.clone(), span),
+                _ => target,
+            };
         }
         let item = match items[..] {
             [only] if !spreads => only,
@@ -329,6 +334,22 @@ impl<'a> Lower<'a> {
             }
         }
         self.add(Expr::Concat(values), span)
+    }
+
+    /// The `values` with a `separator` between them and an `ending` after them, neither of which is written.
+    pub fn printed(&mut self, values: &[Entry], separator: &str, ending: &str, span: Span) -> Id {
+        let mut pieces = Vec::new();
+        let mut glue = |text: &str| {
+            let mut literal = Literal::default();
+            literal.push_decoded(text, Span { start: span.end, ..span });
+            self.text(literal, span)
+        };
+        for (index, entry) in values.iter().enumerate() {
+            pieces.extend((index > 0).then(|| glue(separator)));
+            pieces.push(entry.value);
+        }
+        pieces.push(glue(ending));
+        self.add(Expr::Concat(pieces), span)
     }
 
     /// A string literal whose text lies in `content`, broken by the already lowered `holes`.

@@ -28,7 +28,9 @@ use parser::parse;
 use tree::Grammar;
 
 pub(super) use javascript::METHODS as JAVASCRIPT_METHODS;
-pub(super) use python::{HANDING_CALLS, prose as python_prose, writes as python_writes};
+pub(super) use python::{
+    HANDING_CALLS, end_of_statement as end_of_python_statement, prose as python_prose, writes as python_writes,
+};
 pub(super) use rust::METHODS as RUST_METHODS;
 
 /// A function that is left out of its file's unit, to be lowered only if it is needed.

@@ -19,6 +19,8 @@ pub enum Backslashes {
     Escape,
     /// Before a character that makes no escape, the backslash is kept.
     EscapeOrKeep,
+    /// As `Escape`, and `\s` is a space.
+    EscapeWithSpace,
     /// An escaped line break takes the white space after it along.
     EscapeAndJoinLines,
 }
@@ -43,12 +45,13 @@ pub fn decode(raw: &str, at: usize, quoting: Quoting, begins_line: bool) -> Lite
         let start = done + found;
         literal.push_verbatim(&raw[done..start], at + done);
         let rest = &raw[start..];
+        let is_space = quoting.backslashes == Backslashes::EscapeWithSpace && rest.starts_with("\\s");
         if rest.starts_with("\\\n") {
             done = match quoting.backslashes {
                 Backslashes::EscapeAndJoinLines => raw.len() - rest[1..].trim_start().len(),
                 _ => after_margin(start + 2),
             };
-        } else if let Some((character, length)) = escape(rest) {
+        } else if let Some((character, length)) = escape(rest).or_else(|| is_space.then_some((' ', 2))) {
             literal.push_decoded(character.encode_utf8(&mut [0; 4]), at + start..at + start + length);
             done = start + length;
         } else if rest.starts_with('\\') && quoting.backslashes != Backslashes::EscapeOrKeep {

@@ -6,6 +6,7 @@ use super::Script;
 use crate::ir::Data;
 use crate::source::{Literal, Source};
 use crate::syntax::Language;
+use crate::syntax::code::end_of_python_statement;
 use crate::syntax::data::{self, Format};
 use crate::syntax::front_matter::lines;
 
@@ -69,17 +70,20 @@ fn is_foreign(code: &str) -> bool {
 
 fn without_magics(code: &Literal, language: Language) -> Literal {
     let mut kept = Literal::default();
-    let mut statement = Statement::default();
+    // Where the last statement ends. A line before that may lie inside a prompt.
+    let mut end = 0;
     let mut in_magic = false;
     for (start, line) in lines(code.text(), 0) {
         let command = line.trim();
         let is_magic = in_magic
             || match language {
-                Language::Python => statement.is_complete() && is_ipython(command),
+                Language::Python => start >= end && is_ipython(command),
                 _ => ["#!", "#r ", "%%", "%maven", ":dep "].iter().any(|mark| line.starts_with(mark)),
             };
         if !is_magic {
-            statement.read(line);
+            if start >= end {
+                end = end_of_python_statement(code.text().as_bytes(), start);
+            }
             kept.push_slice(code, start..start + line.len());
             continue;
         }
@@ -100,41 +104,4 @@ fn is_ipython(line: &str) -> bool {
     line.starts_with(['%', '!', '?'])
         || (line.ends_with('?') && is_name(line))
         || line.split_once('=').is_some_and(|(name, value)| is_name(name) && value.trim_start().starts_with(['%', '!']))
-}
-
-/// Enough of Python's lexer to tell whether a line begins a statement or lies inside a prompt.
-#[derive(Default)]
-struct Statement {
-    quote: Option<&'static [u8]>,
-    brackets: usize,
-    continued: bool,
-}
-
-impl Statement {
-    fn is_complete(&self) -> bool {
-        self.quote.is_none() && self.brackets == 0 && !self.continued
-    }
-
-    fn read(&mut self, line: &str) {
-        const QUOTES: [&[u8]; 4] = [b"\"\"\"", b"'''", b"\"", b"'"];
-        let mut rest = line.as_bytes();
-        self.continued = false;
-        while let Some(&byte) = rest.first() {
-            let mut length = 1;
-            match (self.quote, byte) {
-                (_, b'\\') => (self.continued, length) = (rest == b"\\\n", 2),
-                (Some(quote), _) if rest.starts_with(quote) => (self.quote, length) = (None, quote.len()),
-                (Some([_]), b'\n') => self.quote = None,
-                (None, b'#') => break,
-                (None, b'"' | b'\'') => {
-                    self.quote = QUOTES.into_iter().find(|quote| rest.starts_with(quote));
-                    length = self.quote.map_or(1, <[u8]>::len);
-                }
-                (None, b'(' | b'[' | b'{') => self.brackets += 1,
-                (None, b')' | b']' | b'}') => self.brackets = self.brackets.saturating_sub(1),
-                _ => {}
-            }
-            rest = rest.get(length..).unwrap_or_default();
-        }
-    }
 }

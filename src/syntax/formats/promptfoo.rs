@@ -26,17 +26,25 @@ pub fn looks_like_chat(text: &str) -> bool {
 
 pub fn read_chat(chat: &Literal, file: &mut PromptFile) {
     // A source holds no `\r`, and dropping one would shift the offsets.
-    let mut text = chat.text().replace('\r', " ");
-    let format = if text.trim_start().starts_with('[') { Format::Json } else { Format::Yaml };
-    let mut document = data::parse(format, &Source::new("", text.as_str()));
+    let parse = |format, chat: &Literal| data::parse(format, &Source::new("", chat.text().replace('\r', " ")));
+    let format = if chat.text().trim_start().starts_with('[') { Format::Json } else { Format::Yaml };
+    let (mut document, mut chat) = (parse(format, chat), chat.clone());
     if document.error.is_some() {
         // Without its loops and branches, a JSON template is YAML: a bare `{{name}}` reads as a map.
-        for tag in tags(chat.text(), "{%", "%}") {
-            text.replace_range(tag.start - 2..tag.end + 2, &" ".repeat(tag.len() + 4));
-        }
-        document = data::parse(Format::Yaml, &Source::new("", text));
+        chat = without_tags(&chat);
+        document = parse(Format::Yaml, &chat);
     }
     for pieces in document.roots.iter().flat_map(system_messages) {
-        file.add(pieces.iter().map(|piece| piece.through(chat)));
+        file.add(pieces.iter().map(|piece| piece.through(&chat)));
     }
+}
+
+fn without_tags(template: &Literal) -> Literal {
+    let (mut rest, mut done) = (Literal::default(), 0);
+    for tag in tags(template.text(), "{%", "%}") {
+        rest.push_slice(template, done..tag.start - 2);
+        done = tag.end + 2;
+    }
+    rest.push_slice(template, done..template.text().len());
+    rest
 }

@@ -40,6 +40,12 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             bind(l, node.field("name"), value);
             value
         }
+        "variable_declaration" => {
+            let blocks = l.suspend_blocks();
+            let value = l.last(node);
+            l.resume_blocks(blocks);
+            value
+        }
         "statement_block" => l.block(node),
         "switch_statement" => {
             let subject = l.part(node, "value");
@@ -56,7 +62,8 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "try_statement" => l.attempt(node, |kind| matches!(kind, "statement_block" | "catch_clause")),
         "return_statement" => l.give_back(node),
         "yield_expression" => l.produce(node),
-        "throw_statement" | "continue_statement" => l.leave(node),
+        "throw_statement" => l.leave(node),
+        "continue_statement" => l.skip_turn(),
         "arrow_function" | "function_expression" | "generator_function" => definitions::function(l, node, Vec::new()),
         "function_declaration" | "generator_function_declaration" => {
             let function = definitions::function(l, node, Vec::new());
@@ -75,7 +82,6 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         | "await_expression"
         | "sequence_expression"
         | "lexical_declaration"
-        | "variable_declaration"
         | "else_clause"
         | "jsx_expression"
         | "decorator"
@@ -216,7 +222,10 @@ fn bind(l: &mut Lower, pattern: Option<Node>, value: Id) {
         }
         "rest_pattern" => bind(l, pattern.operands().next(), value),
         "array_pattern" => {
-            for (position, inner) in children(pattern).into_iter().enumerate() {
+            // A place may be left empty, as in `[, second]`.
+            let tokens: Vec<Node> = pattern.tokens().filter(|token| !matches!(token.kind(), "[" | "]")).collect();
+            for (position, place) in tokens.split(|token| token.kind() == ",").enumerate() {
+                let &[inner] = place else { continue };
                 let item = l.item(value, position, span);
                 bind(l, Some(inner), item);
             }

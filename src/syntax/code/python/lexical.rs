@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::source::indent_of;
 use crate::source::words::byte_set;
-use crate::syntax::receivers::Prose;
+use crate::syntax::prose::Prose;
 
 /// A shorter string may be a label or a key.
 const MIN_DESCRIPTION_BYTES: usize = 100;
@@ -91,7 +91,7 @@ impl Iterator for LogicalLines<'_> {
     }
 }
 
-fn end_of_statement(bytes: &[u8], mut at: usize) -> usize {
+pub fn end_of_statement(bytes: &[u8], mut at: usize) -> usize {
     let mut depth = 0usize;
     while let Some(skipped) = bytes.get(at..).and_then(|rest| rest.iter().position(|&byte| IS_SIGN[byte as usize])) {
         at += skipped + 1;

@@ -20,7 +20,7 @@ use definitions::{class, function};
 use plain::Reader;
 
 pub use cuts::cuts;
-pub use lexical::prose;
+pub use lexical::{end_of_statement, prose};
 pub use outline::functions;
 pub use statements::{Line, lower_piece};
 pub use writes::writes;
@@ -90,21 +90,22 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
             Id::NOTHING
         }
         "if_statement" => branch(l, node, &all_in(node, "alternative")),
-        "match_statement" => {
-            let subject = l.part(node, "subject");
-            l.switch(node, subject, children_of(node, "body"), |arm| !arm[4..].trim_start().starts_with(['"', '\'']))
+        "match_statement" => matching(l, node),
+        "for_statement" => {
+            l.repeat(node, |l| {
+                let item = l.element_of(node, "right");
+                bind(l, node.field("left"), item);
+                l.part(node, "body");
+            });
+            // A `break` passes the `else` by.
+            node.field("alternative").map_or(Id::NOTHING, |otherwise| l.perhaps(node, otherwise))
         }
-        "for_statement" => l.repeat(node, |l| {
-            let item = l.element_of(node, "right");
-            bind(l, node.field("left"), item);
-            l.part(node, "body");
-            l.part(node, "alternative");
-        }),
         "while_statement" => l.plain_loop(node),
         "try_statement" => l.attempt(node, |kind| matches!(kind, "block" | "except_clause")),
         "return_statement" => l.give_back(node),
         "yield" => l.produce(node),
-        "raise_statement" | "continue_statement" => l.leave(node),
+        "raise_statement" => l.leave(node),
+        "continue_statement" => l.skip_turn(),
         "assert_statement" => {
             let condition = l.first(node);
             l.assume(condition, true);
@@ -273,6 +274,24 @@ fn branch(l: &mut Lower, node: Node, rest: &[Node]) -> Id {
     };
     l.either(node, condition, |l| l.part(node, "consequence"), otherwise);
     Id::NOTHING
+}
+
+fn matching(l: &mut Lower, node: Node) -> Id {
+    let (subject, arms) = (l.part(node, "subject"), children_of(node, "body"));
+    let takes_all = |pattern: &str| {
+        pattern.bytes().all(is_word_byte) && !pattern.starts_with(|c: char| c.is_ascii_digit() || c.is_uppercase())
+    };
+    let exhaustive = arms.iter().any(|&arm| takes_all(pattern_of(l.source(arm))));
+    l.arms(node, arms, exhaustive, |l, arm| {
+        if pattern_of(l.source(arm)).starts_with(['"', '\'']) {
+            l.narrow(subject);
+        }
+        l.last(arm)
+    })
+}
+
+fn pattern_of(arm: &str) -> &str {
+    arm.trim_start_matches("case").split(':').next().unwrap_or_default().trim()
 }
 
 fn assignment(l: &mut Lower, node: Node) -> Id {

@@ -33,6 +33,7 @@ fn expand(l: &mut Lower, name: &str, tree: Node, node: Node) -> Id {
             let comma = tokens.iter().position(|token| token.kind() == ",").unwrap_or(tokens.len());
             let target = expression(l, &tokens[..comma]);
             let text = format(l, tokens.get(comma + 1..).unwrap_or_default(), name == "writedoc", tree);
+            let text = if name == "writeln" { l.printed(&[Entry::positional(text)], "", "\n", span) } else { text };
             l.append(target, text, span)
         }
         "indoc" => tokens.first().map(|&literal| string(l, literal, true)).unwrap_or_default(),
@@ -69,7 +70,7 @@ fn format(l: &mut Lower, tokens: &[Node], dedent: bool, tree: Node) -> Id {
     // `{name}` reads the variable of that name.
     let mut captured = Vec::new();
     if let Expr::Text(literal) = &l.unit[template] {
-        for (open, _) in literal.text().match_indices('{').filter(|&(open, _)| !literal.text()[..open].ends_with('{')) {
+        for (open, _) in literal.text().replace("{{", "  ").match_indices('{') {
             let rest = &literal.text()[open + 1..];
             let name = &rest[..rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())];
             if name.starts_with(|c: char| !c.is_ascii_digit()) && rest[name.len()..].starts_with(['}', ':']) {

@@ -54,7 +54,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "let_declaration" | "let_condition" => {
             let value = l.part(node, "value");
             if let Some(otherwise) = node.field("alternative") {
-                l.repeat(node, |l| _ = l.lower(otherwise));
+                l.perhaps(node, otherwise);
             }
             bind(l, node.field("pattern"), value);
             Id::NOTHING
@@ -68,7 +68,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         }),
         "while_expression" | "loop_expression" => l.plain_loop(node),
         "return_expression" => l.give_back(node),
-        "continue_expression" => l.leave(node),
+        "continue_expression" => l.skip_turn(),
         "block" => {
             l.begin_block();
             let value = items::sequence(l, node);
