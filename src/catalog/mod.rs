@@ -17,9 +17,9 @@ pub fn files_in(folder: &str) -> impl Iterator<Item = (&'static str, &'static st
     files.filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
 }
 
-/// A searcher for fixed words that is quick to build. The longest of the words that begin at one place wins.
+/// A searcher for fixed words. The longest of the words that begin at one place wins.
 fn literals(words: impl IntoIterator<Item = impl AsRef<[u8]>>, ignore_case: bool) -> aho_corasick::AhoCorasick {
     let mut builder = aho_corasick::AhoCorasick::builder();
-    builder.kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA)).ascii_case_insensitive(ignore_case);
+    builder.ascii_case_insensitive(ignore_case);
     builder.match_kind(aho_corasick::MatchKind::LeftmostLongest).build(words).expect("the built-in words are few")
 }
