@@ -102,8 +102,8 @@ impl<'a> Evaluator<'_, 'a> {
     /// A loader that cannot be followed, such as `load_prompt("triage")`, is taken at its word.
     pub(super) fn or_loaded_by_name(&mut self, result: V, call: Node<'a>, frame: FrameId) -> V {
         let is_loader = || {
-            let path = self.project.access_path(call);
-            path.iter().rev().take(3).any(|name| NAMES.prompt_words.in_name(name) || NAMES.template_words.in_name(name))
+            let mut pieces = self.project.access_path(call).into_iter().rev().take(3).flat_map(words::pieces);
+            pieces.any(|piece| NAMES.prompt_words.has(piece) || NAMES.template_words.has(piece))
         };
         let Some(first) = call.values().next().filter(|_| self.reach == Reach::Callers && is_loader()) else {
             return result;

@@ -2,18 +2,21 @@
 
 use super::run_length;
 use crate::source::Literal;
+use crate::source::words::byte_set;
+
+static MAY_BE_SEAM: [bool; 256] = byte_set(b"\"'`\\\n");
 
 /// `None` if there is nothing to join or decode.
 pub fn view(text: &str) -> Option<Literal> {
     let mut joined = Literal::default();
     let mut copied = 0;
-    for (at, mark) in text.match_indices(['"', '\'', '`', '\\', '\n']) {
+    for (at, mark) in text.bytes().enumerate().filter(|&(_, byte)| MAY_BE_SEAM[byte as usize]) {
         if at < copied {
             continue;
         }
         let seam = match mark {
-            "\\" => escape(&text[at..]),
-            "\n" => wrapped_token(&text[..at], &text[at..]).map(|length| (length, None)),
+            b'\\' => escape(&text[at..]),
+            b'\n' => wrapped_token(&text[..at], &text[at..]).map(|length| (length, None)),
             _ => joint(&text[at..]).map(|length| (length, None)),
         };
         if let Some((length, character)) = seam {

@@ -1,5 +1,7 @@
 //! Names that say that a value is a credential.
 
+use std::collections::BTreeSet;
+
 use compact_str::CompactString;
 use serde::Deserialize;
 
@@ -24,7 +26,7 @@ pub enum Named {
 
 impl Names {
     /// The last word of every name.
-    pub fn last_words(&self) -> Vec<&str> {
+    pub fn last_words(&self) -> BTreeSet<&str> {
         let names = self.passwords.iter().chain(&self.keys).chain(&self.vague);
         names.filter_map(|name| name.rsplit(' ').next()).collect()
     }
@@ -36,15 +38,10 @@ impl Names {
         {
             words = rest;
         }
-        let is_unspaced = words.last().is_some_and(|last| !last.is_ascii());
-        let ends_with = |name: &String| match words {
-            [.., last] if is_unspaced => last.ends_with(name.as_str()),
-            [.., last] if last == name => true,
-            [.., first, last] if first.len() + 1 + last.len() == name.len() => {
-                name.split_once(' ') == Some((first, last))
-            }
-            _ => false,
-        };
+        let last = words.last()?.as_str();
+        let (is_unspaced, pair) = (!last.is_ascii(), words[words.len().saturating_sub(2)..].join(" "));
+        let ends_with =
+            |name: &String| if is_unspaced { last.ends_with(name.as_str()) } else { name == last || *name == pair };
         let lists = [(&self.passwords, Named::Password), (&self.keys, Named::Key), (&self.vague, Named::Vague)];
         lists.into_iter().find(|(names, _)| names.iter().any(ends_with)).map(|(_, named)| named)
     }
