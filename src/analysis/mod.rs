@@ -186,10 +186,10 @@ fn in_unit<'a>(project: &Project<'a>, code: Code<'a>, depth: Depth) -> Found<'a>
         found.analysis.flows.extend([searched, copied].concat());
         found.analysis.tools = [tools, flows::executors_in(project, code)].concat();
         found.analysis.contexts = contexts;
-    }
-    if project.language(code).is_some() && depth == Depth::Flows {
-        found.analysis.flows.extend(flows::indirect_request_flows(project, code));
-        found.sources.extend(flows::sources_in(project, code).into_iter().filter(|(_, nodes)| !nodes.is_empty()));
+        if depth == Depth::Flows {
+            found.analysis.flows.extend(flows::indirect_request_flows(project, code));
+            found.sources.extend(flows::sources_in(project, code).into_iter().filter(|(_, nodes)| !nodes.is_empty()));
+        }
     }
     if has_sites || project.workspace.file(code.file).names_system_in(code.part) {
         found.analysis.syntax_errors.extend(code.unit.syntax_error.map(|span| code.module.source.at(span)));

@@ -118,7 +118,7 @@ impl Builder {
     }
 
     /// What the branch being lowered has written so far.
-    pub fn written_in(&mut self, fork: &Fork) -> Writes {
+    pub fn written_in(&self, fork: &Fork) -> Writes {
         self.written_since(fork.start)
     }
 

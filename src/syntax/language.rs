@@ -48,7 +48,6 @@ impl Language {
         })
     }
 
-    /// The name of the languages that can call one another, as the data under `rules/` writes it.
     pub fn family(self) -> Family {
         match self {
             Language::Python => Family::Python,

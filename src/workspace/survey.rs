@@ -52,6 +52,7 @@ impl Workspace {
         (!has_folder && named.iter().all(|&id| self.file(id).kind.language().is_some())).then_some(named)
     }
 
+    /// Unlike `under`, this answers before the survey has listed the folders.
     fn holds_files(&self, folder: &str) -> bool {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         self.files

@@ -5,10 +5,6 @@ use super::super::tree::{Node, child_of_kind, children};
 use crate::ir::{Expr, Id};
 use crate::syntax::DEFAULT_EXPORT;
 
-fn module_of<'a>(l: &Lower<'a>, node: Node) -> &'a str {
-    l.source_of(node, "source").trim_matches(['"', '\''])
-}
-
 /// `name as alias`, of another module or of this one.
 fn rename(l: &mut Lower, specifier: Node, module: Option<&str>) {
     let Some(name) = specifier.field("name") else { return };
@@ -23,7 +19,7 @@ fn rename(l: &mut Lower, specifier: Node, module: Option<&str>) {
 }
 
 pub fn export(l: &mut Lower, node: Node) -> Id {
-    let (module, span) = (module_of(l, node), l.span(node));
+    let (module, span) = (l.source_of(node, "source").trim_matches(['"', '\'']), l.span(node));
     if let Some(clause) = child_of_kind(node, "export_clause") {
         let module = Some(module).filter(|module| !module.is_empty());
         children(clause).into_iter().for_each(|specifier| rename(l, specifier, module));
