@@ -10,7 +10,7 @@ use crate::syntax::DEFAULT_EXPORT;
 
 const MAX_STEPS: usize = 24;
 
-pub type Names<'a> = smallvec::SmallVec<[&'a str; 12]>;
+pub type Names<'a> = smallvec::SmallVec<&'a str, 12>;
 
 /// The identifiers of a type as written, each with its qualifier.
 pub fn type_names(written: &str) -> impl DoubleEndedIterator<Item = &str> {

@@ -42,7 +42,7 @@ impl<K: Eq + Hash, V: Clone, const LOCKS: usize> Cache<K, V, LOCKS> {
 
 pub type Nodes<'a> = Arc<[Node<'a>]>;
 pub type Classes<'a> = Arc<[Class<'a>]>;
-pub type Entries<'a> = smallvec::SmallVec<[&'a Entry; 2]>;
+pub type Entries<'a> = smallvec::SmallVec<&'a Entry, 2>;
 type SummaryKey = (Part, Vec<Id>, Goal, usize);
 
 /// The answers about one file. Threads seldom work in the same file, so they seldom meet at a lock.

@@ -207,7 +207,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         if value == NOTHING || self.is_bare(value) {
             return value;
         }
-        let guess = self.add(Value::Choice(Values::from_slice(&[value])));
+        let guess = self.add(Value::Choice([value].into()));
         self.memo.guesses.insert(guess);
         guess
     }

@@ -33,7 +33,7 @@ impl<'a> Evaluator<'_, 'a> {
             };
             from.extend(args.into_iter().map(|arg| self.eval(arg, frame)));
         }
-        from.retain(|&mut input| !self.is_inert(input));
+        from.retain(|&input| !self.is_inert(input));
         self.add(Value::Hole { at: node, frame, from })
     }
 

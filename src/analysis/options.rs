@@ -92,7 +92,7 @@ impl Evaluator<'_, '_> {
                 let mut options: Values =
                     options.clone().into_iter().map(|option| this.map_once(option, operation, done)).collect();
                 let first_bare = options.iter().copied().find(|&option| this.is_bare(option));
-                options.retain(|&mut option| !this.is_bare(option) || Some(option) == first_bare);
+                options.retain(|&option| !this.is_bare(option) || Some(option) == first_bare);
                 this.choice(options)
             }
             Value::Cases { ref cases, are_users } => {

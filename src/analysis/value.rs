@@ -15,7 +15,7 @@ pub struct V(pub u32);
 pub const NOTHING: V = V(0);
 
 /// Most lists of values are short.
-pub type Values = smallvec::SmallVec<[V; 4]>;
+pub type Values = smallvec::SmallVec<V, 4>;
 
 /// An answer for each value that has been asked about.
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! Reads a value as text, and tells apart the prompts that one value may be.
 
 use rustc_hash::FxHashSet;
-use smallvec::smallvec;
 
 use super::calls::Need;
 use super::evaluator::Evaluator;
@@ -64,15 +63,15 @@ impl<'a> Evaluator<'_, 'a> {
     /// The values whose text may be part of this one's.
     pub fn operands(&mut self, value: V) -> Values {
         match &self[value] {
-            Value::Concat(items) | Value::List(items) => Values::from_slice(items),
+            Value::Concat(items) | Value::List(items) => items[..].into(),
             Value::Choice(options) => options.clone(),
             Value::Cases { cases, .. } => cases.iter().map(|&(_, case)| case).collect(),
-            Value::Splice(inner) | Value::Via(_, inner) | Value::Validated(inner, _) => smallvec![*inner],
-            Value::Edit { text, edit: Edit::Replace { new, .. } } => smallvec![*text, *new],
+            Value::Splice(inner) | Value::Via(_, inner) | Value::Validated(inner, _) => [*inner].into(),
+            Value::Edit { text, edit: Edit::Replace { new, .. } } => [*text, *new].into(),
             Value::Edit { text, edit: Edit::Fill(_, args) } => {
                 [*text].into_iter().chain(args.all.iter().copied()).collect()
             }
-            Value::Edit { text, .. } => smallvec![*text],
+            Value::Edit { text, .. } => [*text].into(),
             _ => Some(self.as_text(value)).filter(|&text| text != value).into_iter().collect(),
         }
     }

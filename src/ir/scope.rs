@@ -202,7 +202,7 @@ impl Builder {
 
     /// `.x` for a field of `this`, and `.a.x` for a field of the variable `a`.
     pub(super) fn path_key(&self, id: Id) -> Option<Name> {
-        let mut names = smallvec::SmallVec::<[&str; 4]>::new();
+        let mut names = smallvec::SmallVec::<&str, 4>::new();
         let mut at = id;
         while let Expr::Field { base, name } = &self.unit[at]
             && names.len() < MAX_PATH_FIELDS

@@ -10,7 +10,7 @@ use super::Span;
 pub struct Literal {
     text: CompactString,
     /// Most literals are one run.
-    runs: SmallVec<[Run; 1]>,
+    runs: SmallVec<Run, 1>,
 }
 
 /// Text from `offset` up to the next run. It maps byte for byte if `verbatim`, else as a whole.

@@ -1,7 +1,6 @@
 //! The way from a source of outside data to a value.
 
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
 
 use super::super::access::is_import;
 use super::super::evaluator::{Evaluator, Reach};
@@ -67,9 +66,9 @@ impl<'a> Evaluator<'_, 'a> {
             // A callback that fills in a template from a table is asked only for the names that the template has.
             Value::Edit { text, edit: Edit::Replace { new, .. } } => {
                 if self.fills_no_placeholder(text, new) {
-                    smallvec![text]
+                    [text].into()
                 } else {
-                    smallvec![text, new]
+                    [text, new].into()
                 }
             }
             Value::Function { .. } if self.reach < Reach::Callers => Values::new(),
