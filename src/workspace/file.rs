@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::read::{self, Problem};
 use super::sieve::{self, Sifted, Start};
+use super::signposts::Signposts;
 use super::skips;
 use crate::catalog::models::{Models, Setting};
 use crate::source::Source;
@@ -27,6 +28,8 @@ pub struct File {
     pub problem: Option<Problem>,
     pub(super) is_minified: bool,
     pub(super) is_sifted: bool,
+    /// It writes a part of the path of a named document.
+    pub(super) has_signpost: bool,
     /// In order of part.
     pub(super) starts: Vec<Start>,
     /// One on each line.
@@ -52,6 +55,7 @@ impl File {
             problem: None,
             is_minified: false,
             is_sifted: false,
+            has_signpost: false,
             starts: Vec::new(),
             imports: Box::default(),
             include_tests,
@@ -62,14 +66,14 @@ impl File {
         }
     }
 
-    pub(super) fn replace(&mut self, buffer: Option<Vec<u8>>, models: &Models) {
+    pub(super) fn replace(&mut self, buffer: Option<Vec<u8>>, models: &Models, signposts: Option<&Signposts>) {
         let (path, disk) = (std::mem::take(&mut self.path), std::mem::take(&mut self.disk));
         *self = File::new(buffer, path, disk, self.kind, self.include_tests);
-        self.survey(Some(models), true);
+        self.survey(Some(models), signposts, true);
     }
 
     /// With no `models`, only the imports are read.
-    pub(super) fn survey(&mut self, models: Option<&Models>, is_named: bool) {
+    pub(super) fn survey(&mut self, models: Option<&Models>, signposts: Option<&Signposts>, is_named: bool) {
         self.is_sifted = models.is_some();
         if self.kind == Kind::Text {
             self.is_anchored = sieve::is_named_system_prompt(&self.path);
@@ -103,6 +107,8 @@ impl File {
             self.is_minified = true;
             return;
         }
+        self.has_signpost |=
+            signposts.is_some_and(|signposts| signposts.are_in(&self.path, text, self.kind.language().is_some()));
         let imports = self.kind.language().map(|language| imports::written_in(language, text)).unwrap_or_default();
         self.imports = imports.join("\n").into();
         let Some(models) = models else { return };

@@ -4,9 +4,11 @@ mod file;
 pub mod gitignore;
 mod index;
 mod lookup;
+mod named;
 mod packages;
 mod read;
 mod sieve;
+mod signposts;
 mod skipped;
 mod skips;
 mod survey;
@@ -75,7 +77,9 @@ pub struct Workspace {
     pub unreadable_folders: Vec<(String, Problem)>,
     targets: FxHashSet<String>,
     pub packages: packages::Packages,
-    /// The code that can bear on the named paths, if they are all files of code.
+    /// `None` if any code may bear on the named paths, as it may on a folder.
+    named: Option<named::NamedFiles>,
+    /// The code that can bear on the named files.
     relevant: Option<FileSet>,
     /// The only files that an analysis starts in, for a quick answer.
     focus: Option<FileSet>,
@@ -124,6 +128,7 @@ impl Workspace {
             targets,
             installed,
             packages: Default::default(),
+            named: None,
             relevant: None,
             focus: None,
             ids: FxHashMap::default(),
@@ -148,12 +153,15 @@ impl Workspace {
     /// Returns whether the file is one that is scanned: a new one needs a new workspace.
     pub fn update(&mut self, path: &str, text: Option<String>) -> bool {
         let Some(id) = self.find(path) else { return false };
-        self.files[id as usize].replace(text.map(String::into_bytes), &self.models);
+        let (file, signposts) = (&mut self.files[id as usize], self.named.as_ref().map(|named| &named.signposts));
+        let had_signpost = file.has_signpost;
+        file.replace(text.map(String::into_bytes), &self.models, signposts);
+        let has_new_signpost = file.has_signpost && !had_signpost;
         self.index.add(id, &self.files[id as usize].words);
         if imports::is_manifest(path) {
             self.manifests_by_word.take();
         }
-        if self.packages.has_new_import(self, id) {
+        if has_new_signpost || self.packages.has_new_import(self, id) {
             self.link_packages();
         }
         true

@@ -120,16 +120,23 @@ impl Packages {
     /// Those, and all that they import: every file that can run together with this one.
     pub fn program(&self, id: FileId) -> &FileSet {
         let Some(number) = self.of_file[id as usize] else { return &self.nowhere };
-        self.all[number].program.get_or_init(|| {
-            let dependents = self.closure(vec![number], |package| package.importers.clone());
-            self.files_of(self.closure(dependents, |package| package.imports.clone()))
-        })
+        self.all[number].program.get_or_init(|| self.programs(&[id]))
+    }
+
+    /// The same for any of several files.
+    pub fn programs(&self, files: &[FileId]) -> FileSet {
+        let dependents = self.closure(self.holding(files), |package| package.importers.clone());
+        self.files_of(self.closure(dependents, |package| package.imports.clone()))
     }
 
     /// The files that any chain of imports, in either direction, joins to these.
     pub fn connected(&self, files: &[FileId]) -> FileSet {
-        let own = files.iter().filter_map(|&id| self.of_file[id as usize]).collect();
-        self.files_of(self.closure(own, |package| [&package.imports[..], &package.importers].concat()))
+        self.files_of(self.closure(self.holding(files), |package| [&package.imports[..], &package.importers].concat()))
+    }
+
+    fn holding(&self, files: &[FileId]) -> Vec<usize> {
+        let numbers: FxHashSet<usize> = files.iter().filter_map(|&id| self.of_file[id as usize]).collect();
+        numbers.into_iter().collect()
     }
 
     fn closure(&self, mut found: Vec<usize>, next: fn(&Package) -> Vec<usize>) -> Vec<usize> {

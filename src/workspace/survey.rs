@@ -4,31 +4,31 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::named::NamedFiles;
 use super::{File, FileId, FileSet, SkipReason, Skipped, Workspace, index, packages};
 use crate::source::paths;
 use crate::source::words::Word;
-use crate::syntax::{Family, Kind, Part, imports};
+use crate::syntax::{Kind, Part, imports};
 
 /// With more, one thread is left working alone at the end.
 const FILES_PER_TASK: usize = 32;
 
 impl Workspace {
-    /// Reads each file, to index its words and to sieve it. If only files of code are named, other
+    /// Reads each file, to index its words and to sieve it. If only files are named, other
     /// code waits until its imports show that it bears on them.
     pub(super) fn survey(&mut self) {
-        let named = self.named_code().filter(|_| !self.request.no_sieve);
-        let families: Option<FxHashSet<Family>> = named
-            .map(|named| named.into_iter().filter_map(|id| Some(self.file(id).kind.language()?.family())).collect());
-        let Workspace { request, models, files, targets, .. } = self;
+        self.named = NamedFiles::among(&self.files, &self.targets).filter(|_| !self.request.no_sieve);
+        let Workspace { request, models, files, targets, named, .. } = self;
+        let signposts = named.as_ref().map(|named| &named.signposts);
         request.progress.total.fetch_add(files.len(), Ordering::Relaxed);
         files.par_iter_mut().with_max_len(FILES_PER_TASK).for_each(|file| {
             let is_named = targets.contains(&file.path);
-            match file.kind.language().zip(families.as_ref().filter(|_| !is_named)) {
-                Some((language, families)) if families.contains(&language.family()) => file.survey(None, false),
+            match file.kind.language().zip(named.as_ref().filter(|_| !is_named)) {
+                Some((language, named)) if named.may_involve(language) => file.survey(None, signposts, false),
                 Some(_) => {}
-                None => file.survey(Some(models), is_named && !request.config.force_exclude),
+                None => file.survey(Some(models), signposts, is_named && !request.config.force_exclude),
             }
             request.progress.done.fetch_add(1, Ordering::Relaxed);
         });
@@ -44,33 +44,17 @@ impl Workspace {
         self.link_packages();
     }
 
-    /// The named files that are scanned, if they are all code and no folder is named.
-    fn named_code(&self) -> Option<Vec<FileId>> {
-        let found = self.targets.iter().filter_map(|path| self.files.binary_search_by(|file| file.path.cmp(path)).ok());
-        let named: Vec<FileId> = found.map(|at| at as FileId).collect();
-        let has_folder = self.targets.is_empty() || self.targets.iter().any(|path| self.holds_files(path));
-        (!has_folder && named.iter().all(|&id| self.file(id).kind.language().is_some())).then_some(named)
-    }
-
-    /// Unlike `under`, this answers before the survey has listed the folders.
-    fn holds_files(&self, folder: &str) -> bool {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        self.files
-            .get(self.files.partition_point(|file| file.path < prefix))
-            .is_some_and(|it| it.path.starts_with(&prefix))
-    }
-
     pub(super) fn link_packages(&mut self) {
         self.packages = packages::Packages::of(self);
-        let named = self.named_code();
-        self.relevant = named.as_ref().map(|named| FileSet::union(named.iter().map(|&id| self.packages.program(id))));
+        let named = self.named.as_ref().map(|_| self.code_for_named_files());
+        self.relevant = named.as_ref().map(|named| self.packages.programs(named));
         let connected = named.map_or_else(FileSet::default, |named| self.packages.connected(&named));
         let waiting = self
             .files
             .par_iter_mut()
             .enumerate()
             .filter(|(id, file)| !file.is_sifted && connected.contains(*id as FileId));
-        waiting.for_each(|(_, file)| file.survey(Some(&self.models), false));
+        waiting.for_each(|(_, file)| file.survey(Some(&self.models), None, false));
         self.index = index::WordIndex::of(&self.files);
     }
 
