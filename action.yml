@@ -48,7 +48,7 @@ runs:
     - name: Restore the program
       id: cache
       if: inputs.binary == ''
-      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         key: ${{ steps.source.outputs.key }}
         path: ${{ runner.temp }}/promptsieve/bin
@@ -66,7 +66,7 @@ runs:
     # Saved at once, since a cache is otherwise saved only by a job that passes.
     - name: Save the program
       if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         key: ${{ steps.source.outputs.key }}
         path: ${{ runner.temp }}/promptsieve/bin
@@ -103,7 +103,7 @@ runs:
 
     - name: Upload the findings
       if: inputs.upload == 'true'
-      uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
+      uses: github/codeql-action/upload-sarif@536ab0cf61cdc964bbc218ac93b5274e7c297b2c # v4.39.7
       with:
         sarif_file: ${{ steps.scan.outputs.sarif-file }}
         category: ${{ inputs.category }}

@@ -23,6 +23,10 @@ jobs:
           # The tests of pre-commit and cargo install clone this checkout.
           fetch-depth: 0
           persist-credentials: false
+      - uses: actions/setup-node@8fccf151e3ba8038c300f83b40c8fd1e94f9c5ce # v7.2.0
+        with:
+          node-version: 26
+          package-manager-cache: false
       - run: .ci/run
 
   tests:
