@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import shlex
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -13,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from corpus import LABELS, Unavailable, checkout, read_labels
+from corpus import LABELS, Unavailable, checkout, command_line, read_labels
 
 Record = dict[str, Any]  # a prompt or a part, as the JSON gives it
 Tallies = dict[str, Counter[str]]
@@ -138,6 +137,7 @@ def main() -> int:
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
 
+    command = command_line(args.command)
     tallies: Tallies = defaultdict(Counter)
     errors: list[str] = []
     unavailable = 0
@@ -151,7 +151,7 @@ def main() -> int:
             print(error, file=sys.stderr)
             unavailable += 1
             continue
-        run = subprocess.run(shlex.split(args.command), cwd=tree, capture_output=True, text=True, check=False)
+        run = subprocess.run(command, cwd=tree, capture_output=True, text=True, check=False)
         try:
             prompts = json.loads(run.stdout)["prompts"]
         except (ValueError, KeyError):
@@ -173,4 +173,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except Unavailable as error:
+        sys.exit(str(error))

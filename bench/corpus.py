@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "promptsieve-bench"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "promptsieve-bench"
 LABELS = Path(__file__).parent / "labels"
 
 
@@ -27,6 +28,12 @@ def program(name: str) -> str:
     if not found:
         raise Unavailable(f"cannot find the program {name}")
     return str(Path(found).absolute())
+
+
+def command_line(text: str) -> list[str]:
+    """The words of a command, which hold in any working directory too."""
+    name, *args = shlex.split(text)
+    return [program(name), *args]
 
 
 def run(*command: str | Path, cwd: Path | None = None, stdin: bytes | None = None) -> bytes:

@@ -5,11 +5,11 @@ from __future__ import annotations
 
 import argparse
 import json
-import shlex
 import subprocess
+import sys
 from pathlib import Path
 
-from corpus import package
+from corpus import Unavailable, command_line, package
 
 CASES = Path(__file__).parent / "vulnerabilities.jsonl"
 
@@ -20,11 +20,14 @@ def main() -> None:
     parser.add_argument("--cases", type=Path, default=CASES)
     args = parser.parse_args()
 
+    command = command_line(args.command)
     cases = [json.loads(line) for line in args.cases.read_text().splitlines()]
     caught = 0
     for case in cases:
         tree = package(case["registry"], case["package"], case["version"])
-        run = subprocess.run(shlex.split(args.command), cwd=tree, capture_output=True, text=True, check=False)
+        run = subprocess.run(command, cwd=tree, capture_output=True, text=True, check=False)
+        if run.returncode not in (0, 1):
+            raise Unavailable(f"{args.command} exited with {run.returncode} in {tree}: {run.stderr[-200:]}")
         findings = [f for f in json.loads(run.stdout)["findings"] if f["rule"] == case["rule"] and f.get("trace")]
         hit = any(
             f["path"] == sink["path"] and f["line"] - 3 <= sink["line"] <= f["end_line"] + 3
@@ -38,4 +41,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except Unavailable as error:
+        sys.exit(str(error))
