@@ -43,6 +43,11 @@ def run(*command: str | Path, cwd: Path | None = None, stdin: bytes | None = Non
     return done.stdout
 
 
+def megabytes(max_rss: int) -> float:
+    """`ru_maxrss` is in bytes on macOS, and in KiB elsewhere."""
+    return max_rss * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """A scratch folder that becomes `target` only when filled without error."""

@@ -1,8 +1,7 @@
-"""Times `promptsieve leaks` on made-up logs, and checks that it finds each planted leak.
+#!/usr/bin/env python3
+"""Time `promptsieve leaks` on made-up logs, and count the planted leaks that it finds (see README.md)."""
 
-Usage: python3 bench/leaks.py BINARY [MEGABYTES]
-"""
-
+import argparse
 import itertools
 import json
 import os
@@ -14,6 +13,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+from corpus import Unavailable, megabytes, program
 
 PROMPTS = 1000
 LINES_PER_LEAK = 5000
@@ -45,17 +46,26 @@ def write_log(path: Path, size: int, prompts: list[str], replies: list[str], wit
     return leaks
 
 
-def measure(binary: str, project: Path, log: Path) -> tuple[float, float, int, int]:
-    """Returns seconds, CPU seconds, peak kilobytes and findings."""
+def measure(binary: str, project: Path, log: Path) -> tuple[float, float, float, int]:
+    """Returns seconds, CPU seconds, peak megabytes and findings."""
     report = log.with_suffix(".json")
     started = time.monotonic()
     command = [binary, "leaks", "-q", "-j2", "--format=json", f"--project={project}", f"-o{report}", str(log)]
-    _, _, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
     seconds = time.monotonic() - started
-    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, len(json.loads(report.read_text())["findings"])
+    if (code := os.waitstatus_to_exitcode(status)) not in (0, 1):
+        raise Unavailable(f"{binary} leaks exited with {code}")
+    findings = json.loads(report.read_bytes())["findings"]
+    return seconds, usage.ru_utime + usage.ru_stime, megabytes(usage.ru_maxrss), len(findings)
 
 
-def main(binary: str, megabytes: str = "500") -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", nargs="?", default="promptsieve")
+    parser.add_argument("megabytes", nargs="?", type=int, default=500, help="the size of each log (default: 500)")
+    args = parser.parse_args()
+
+    binary = program(args.binary)
     prompts = [english(200) for _ in range(PROMPTS // 2)] + [chinese(400) for _ in range(PROMPTS // 2)]
     english_replies = [english(80) for _ in range(10000)]
     logs = {
@@ -70,13 +80,16 @@ def main(binary: str, megabytes: str = "500") -> None:
             call = f"client.messages.create(system={json.dumps(prompt)})\n"
             (project / f"app{number}.py").write_text(call)
         for name, (replies, with_requests) in logs.items():
-            planted = write_log(log, int(megabytes) * 10**6, prompts, replies, with_requests)
-            seconds, cpu, kilobytes, found = measure(binary, project, log)
+            planted = write_log(log, args.megabytes * 10**6, prompts, replies, with_requests)
+            seconds, cpu, memory, found = measure(binary, project, log)
             print(
-                f"{name}: {int(megabytes) / seconds:.0f} MB/s, {cpu:.2f} s of CPU, "
-                f"{kilobytes // 1000} MB of memory, {found} found of {planted} planted"
+                f"{name}: {args.megabytes / seconds:.0f} MB/s, {cpu:.2f} s of CPU, "
+                f"{memory:.0f} MB of memory, {found} found of {planted} planted"
             )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    try:
+        main()
+    except Unavailable as error:
+        sys.exit(str(error))

@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from corpus import CACHE, Unavailable, program, run
+from corpus import CACHE, Unavailable, megabytes, program, run
 from workloads import CASES, Inputs, Job
 
 HEADINGS = ("case", "promptsieve", "peak memory", "aiproof-cli", "times faster", "ripgrep", "times ripgrep's")
@@ -47,8 +47,7 @@ def medians(commands: Sequence[Timed], runs: int) -> list[float]:
 
 
 def peak_megabytes(command: Sequence[str], folder: Path) -> float:
-    peak = int(run(sys.executable, "-S", "-c", PRINT_PEAK, *command, cwd=folder))
-    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return megabytes(int(run(sys.executable, "-S", "-c", PRINT_PEAK, *command, cwd=folder)))
 
 
 def measure(job: Job, binary: str, peers: tuple[str, str] | None, runs: int) -> None:
