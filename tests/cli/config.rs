@@ -1,7 +1,7 @@
 //! The config file, the project root and rule selection.
 
 use crate::samples::*;
-use crate::support::{Project, Run, assert_contains};
+use crate::support::{Project, Run, assert_contains, utf16};
 
 fn reported(run: &Run, key: &str) -> Vec<String> {
     run.items("findings").iter().map(|finding| finding[key].as_str().unwrap().to_owned()).collect()
@@ -32,8 +32,7 @@ fn a_bad_config_names_the_place_and_the_nearest_key() {
 #[test]
 fn a_config_is_read_however_it_was_saved() {
     let text = "\u{FEFF}# 配置\r\nfail-on\t= 'never'\r\n";
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [text.as_bytes(), &utf16] {
+    for saved in [text.as_bytes(), &utf16(text, u16::to_le_bytes)] {
         project_with(&risky()).file("promptsieve.toml", saved).run(&[]).exits(0);
     }
     let gbk = Project::new().file("promptsieve.toml", b"# \xC5\xE4\xD6\xC3\n");

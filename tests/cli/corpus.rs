@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::support::{Project, Run, files_under};
+use crate::support::{Project, Run, files_under, in_checkout};
 
 static COMMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?:#|//|/\*|<!--|\{\{!(?:--)?)\s*expect:((?:[ ,=a-z]|-[a-z])*)").unwrap());
@@ -187,7 +187,7 @@ fn name_within(folder: &Path, path: &Path) -> String {
 
 #[test]
 fn every_case_gives_what_it_expects() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("test-corpus");
+    let corpus = in_checkout("test-corpus");
     let wanted = std::env::var("CASE").unwrap_or_default();
     let cases = folders_in(&corpus).flat_map(|group| folders_in(&group));
     let cases: Vec<PathBuf> = cases.filter(|case| name_within(&corpus, case).contains(&wanted)).collect();

@@ -20,9 +20,7 @@ fn text_underlines_the_words_and_shows_the_use() {
 
 #[test]
 fn text_numbers_the_steps_of_a_flow() {
-    let code = "from flask import request\n\ndef chat():\n    tone = request.args[\"tone\"]\n    ";
-    let text =
-        Project::new().file("app.py", format!("{code}{}", sending("f\"You are a {tone} guide.\""))).run(&[]).stdout;
+    let text = project_with_flow().run(&[]).stdout;
     assert_contains(&text, "error[untrusted-system-prompt]");
     assert_contains(&text, "tone = request.args");
     assert_contains(&text, "(1) ");

@@ -4,7 +4,6 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
@@ -12,7 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
 
-use crate::support::{Project, files_under, fuzzing};
+use crate::support::{Project, files_under, fuzzing, in_checkout};
 
 const MAX_FILES: usize = 80;
 
@@ -26,7 +25,7 @@ const SCRAPS: &[&str] = &[
 
 /// The name and the bytes of each file.
 static SEEDS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
-    let mut files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("test-corpus"));
+    let mut files = files_under(&in_checkout("test-corpus"));
     files
         .retain(|file| !file.ends_with("promptsieve.toml") && file.extension().is_none_or(|ending| ending != "expect"));
     files

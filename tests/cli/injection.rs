@@ -2,10 +2,7 @@
 
 use promptsieve::catalog::injection::{Kind, Scope, find};
 
-/// Text written in Unicode tag characters.
-pub fn in_tags(text: &str) -> String {
-    text.chars().filter_map(|character| char::from_u32(0xE0000 + u32::from(character))).collect()
-}
+use crate::samples::in_tags;
 
 fn kinds(text: &str) -> Vec<Kind> {
     find(text, Scope::Prompt).into_iter().map(|hit| hit.kind).collect()

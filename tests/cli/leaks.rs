@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Project, assert_contains, seeded};
+use crate::support::{Project, assert_contains, seeded, utf16};
 
 const ENGLISH: &str = "You are a helpful assistant for Harbor Bikes. Be polite and concise. \
     If a refund is over $350, escalate it to the duty supervisor before promising anything. \
@@ -137,9 +137,9 @@ fn a_leak_across_two_blocks_is_reported_once_at_its_place() {
 #[test]
 fn reads_stdin_and_utf16_for_a_project_elsewhere() {
     let (project, elsewhere) = (project(), Project::new());
-    let utf16: Vec<u8> = [0xFEFF].into_iter().chain(reply(CHINESE).encode_utf16()).flat_map(u16::to_be_bytes).collect();
+    let log = utf16(&format!("\u{FEFF}{}", reply(CHINESE)), u16::to_be_bytes);
     let args = ["leaks", "--format", "json", "--project", project.root().to_str().unwrap(), "-"];
-    assert_eq!(elsewhere.run_with_stdin(&args, utf16).exits(1).items("findings")[0]["path"], "-");
+    assert_eq!(elsewhere.run_with_stdin(&args, log).exits(1).items("findings")[0]["path"], "-");
     elsewhere.run_with_stdin(&args, "nothing here").exits(0);
 }
 

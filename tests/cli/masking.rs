@@ -62,7 +62,7 @@ fn run_masked(project: &Project, args: &[&str]) -> Run {
 #[test]
 fn findings_show_no_secret() {
     let project = planted();
-    for format in ["text", "concise", "json", "sarif", "github", "gitlab"] {
+    for format in FORMATS {
         let run =
             |args: &[&str]| run_masked(&project, &[args, &["--format", format, "--verbose", "--show-notes"]].concat());
         assert_contains(&run(&["check"]).stdout, "secret-in-prompt");

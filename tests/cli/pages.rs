@@ -2,13 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 
-use crate::support::{Project, assert_contains};
-
-fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
+use crate::support::{Project, assert_contains, in_checkout};
 
 #[test]
 fn every_rule_has_a_page_with_the_usual_sections() {
@@ -23,7 +18,7 @@ fn every_rule_has_a_page_with_the_usual_sections() {
             assert_contains(&page, heading);
         }
     }
-    let registry = fs::read_to_string(checkout().join("src/rules/mod.rs")).unwrap();
+    let registry = fs::read_to_string(in_checkout("src/rules/mod.rs")).unwrap();
     for module in registry.lines().filter_map(|line| line.trim().strip_suffix("::check,")) {
         assert!(ids.contains(module.replace('_', "-").as_str()), "{module} has no page");
     }
@@ -31,7 +26,7 @@ fn every_rule_has_a_page_with_the_usual_sections() {
 
 #[test]
 fn the_rules_page_of_the_docs_is_up_to_date() {
-    let written = fs::read_to_string(checkout().join("docs/rules.md")).unwrap().replace("\r\n", "\n");
+    let written = fs::read_to_string(in_checkout("docs/rules.md")).unwrap().replace("\r\n", "\n");
     let fresh = Project::new().run(&["rules", "--format", "markdown"]).stdout;
     assert!(written == fresh, "run `cargo run -- rules --format markdown -o docs/rules.md`");
 }

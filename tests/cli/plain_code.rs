@@ -121,13 +121,7 @@ fn joined_names_leave_javascript_valid() {
 fn a_comment_does_not_make_a_chat_notice_a_prompt() {
     let notice =
         "export function leave(log) {\n  log.push({ role: 'system', content: 'The other side has hung up.' });\n}\n";
-    let count = |head: &str| {
-        Project::new()
-            .file("a.js", format!("{head}\n{notice}"))
-            .run(&["list", "--format", "json"])
-            .items("prompts")
-            .len()
-    };
+    let count = |head: &str| Project::new().file("a.js", format!("{head}\n{notice}")).prompts().len();
     assert_eq!((count("// Never shown to the model or to openai."), count("import openai from 'openai';")), (0, 1));
 }
 

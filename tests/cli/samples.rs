@@ -32,4 +32,15 @@ pub fn project_with(prompt: &str) -> Project {
     Project::new().file("app.py", app(prompt))
 }
 
+/// Request data is read on line 4, and sent in the system role on line 5.
+pub fn project_with_flow() -> Project {
+    let code = "from flask import request\n\ndef chat():\n    tone = request.args[\"tone\"]\n    ";
+    Project::new().file("app.py", format!("{code}{}", sending("f\"You are a {tone} guide.\"")))
+}
+
+/// Text written in Unicode tag characters.
+pub fn in_tags(text: &str) -> String {
+    text.chars().filter_map(|character| char::from_u32(0xE0000 + u32::from(character))).collect()
+}
+
 pub const FORMATS: [&str; 6] = ["text", "concise", "json", "sarif", "github", "gitlab"];

@@ -124,9 +124,7 @@ fn suppressed_findings_are_left_out() {
 
 #[test]
 fn a_flow_runs_from_source_to_sink() {
-    let code = "from flask import request\n\ndef chat():\n    tone = request.args[\"tone\"]\n    ";
-    let project = Project::new().file("app.py", format!("{code}{}", sending("f\"You are a {tone} guide.\"")));
-    let result = &results(&project)[0];
+    let result = &results(&project_with_flow())[0];
     let steps = result["codeFlows"][0]["threadFlows"][0]["locations"].as_array().unwrap();
     let line = |step: &Value| step["location"]["physicalLocation"]["region"]["startLine"].clone();
     assert_eq!((line(&steps[0]), line(&steps[steps.len() - 1])), (json!(4), json!(5)));

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::samples::*;
-use crate::support::{Project, assert_contains};
+use crate::support::{Project, assert_contains, utf16};
 
 const FIRST: &str = "You are the refund desk of a shoe shop 😀, and you answer in a friendly way.";
 const SECOND: &str = "如果订单金额超过200元，请转交主管处理，不要自行承诺退款，也不要猜测处理的结果或所需的时间。";
@@ -35,10 +35,6 @@ fn saved(name: fn(&str) -> String, save: impl Fn(&str) -> Vec<u8>) -> Vec<Value>
 
 fn fields(findings: &[Value], keys: &[&str]) -> Vec<Vec<Value>> {
     findings.iter().map(|finding| keys.iter().map(|key| finding[key].clone()).collect()).collect()
-}
-
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    text.encode_utf16().flat_map(bytes).collect()
 }
 
 #[test]

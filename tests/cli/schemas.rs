@@ -4,7 +4,7 @@ use promptsieve::config::Config;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Project, assert_contains, assert_lacks, seeded};
+use crate::support::{Project, assert_contains, assert_lacks, in_checkout, seeded, underlined};
 
 const CONFIG: &str = "[[schemas]]\nfiles = ['a.*']\nschema = 'schema.json'\n";
 
@@ -15,12 +15,8 @@ fn governed(schema: &Value, file: &str) -> Project {
 /// Each finding of a one-line file, as its underlined text and its message.
 fn violations(schema: &Value, file: &str) -> Vec<String> {
     let findings = governed(schema, file).findings_of("invalid-prompt-config");
-    let shown = findings.iter().map(|finding| {
-        let column = |key: &str| finding[key].as_u64().unwrap() as usize - 1;
-        let underlined: String = file.chars().take(column("end_column")).skip(column("column")).collect();
-        format!("{underlined} | {}", finding["message"].as_str().unwrap())
-    });
-    shown.collect()
+    let shown = |finding: &Value| format!("{} | {}", underlined(file, finding), finding["message"].as_str().unwrap());
+    findings.iter().map(shown).collect()
 }
 
 #[test]
@@ -199,7 +195,7 @@ fn init_writes_a_clean_start_and_never_overwrites() {
 #[test]
 fn the_published_config_schema_is_current() {
     let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Config>();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/promptsieve.schema.json");
+    let path = &in_checkout("promptsieve.schema.json");
     if std::env::var_os("UPDATE").is_some() {
         std::fs::write(path, format!("{:#}\n", schema.as_value())).unwrap();
     }
@@ -217,7 +213,7 @@ fn the_published_config_schema_is_current() {
 
 #[test]
 fn the_walkthrough_quotes_its_projects() {
-    let read = |path: &str| std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let read = |path: &str| std::fs::read_to_string(in_checkout(path)).unwrap();
     let files = ["before/app.py", "after/app.py", "after/policy.py", "after/context.schema.json"];
     let projects = files.map(|file| read(&format!("test-corpus/thin-prompt/{file}"))).concat();
     for block in read("docs/thin-prompts.md").split("```").skip(1).step_by(2) {

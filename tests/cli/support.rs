@@ -202,3 +202,19 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     paths.sort();
     paths.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
+
+/// A path in promptsieve's own source tree.
+pub fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The text in UTF-16, with no byte order mark but its own.
+pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+/// The characters of a line between the columns of a JSON finding.
+pub fn underlined(line: &str, finding: &Value) -> String {
+    let column = |key: &str| finding[key].as_u64().unwrap() as usize - 1;
+    line.chars().take(column("end_column")).skip(column("column")).collect()
+}

@@ -6,7 +6,7 @@ use promptsieve::catalog::lexicon::{Lexicon, Phrases, Topic};
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::support::{Project, assert_contains, assert_lacks, seeded};
+use crate::support::{Project, assert_contains, assert_lacks, seeded, underlined};
 
 /// One sentence a line, under a heading that says what it is.
 const SENTENCES: [&str; 3] =
@@ -150,8 +150,7 @@ fn a_finding_sits_on_the_strongest_signal_and_quotes_nothing() {
         format!("{PERSONA} If a tent leaks, open a ticket. Use form RET-XXXX. Refunds over $200 need a manager.");
     let project = project(&[&text]);
     let [finding] = &project.findings_of("high-risk-prompt")[..] else { panic!("not one finding") };
-    let column = |key: &str| finding[key].as_u64().unwrap() as usize - 1;
-    assert_eq!(&project.read("app.py")[column("column")..column("end_column")], "over $200");
+    assert_eq!(underlined(&project.read("app.py"), finding), "over $200");
     let related: Vec<_> = finding["related"].as_array().unwrap().iter().map(|label| &label["message"]).collect();
     assert_eq!(related, ["ID pattern", "conditional", "takes the system role here"]);
     assert_contains(finding["message"].as_str().unwrap(), "1 threshold, 1 ID pattern and 1 conditional");

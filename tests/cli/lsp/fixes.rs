@@ -3,7 +3,7 @@
 
 use super::RISKY;
 use super::editor::Editor;
-use crate::support::{Project, assert_contains};
+use crate::support::{Project, assert_contains, in_checkout};
 
 const ADD_CLAUSE: &str = "Add a non-override clause";
 const SUPPRESS: &str = "Suppress high-risk-prompt with a comment";
@@ -12,7 +12,7 @@ const CHINESE: &str = "你是自行车商店的售后客服，请始终使用礼
                        再说明可以办理的业务，最后询问顾客是否还需要其他方面的帮助与支持。";
 
 fn clause(language: &str) -> String {
-    let path = format!("{}/rules/lexicon/{language}.toml", env!("CARGO_MANIFEST_DIR"));
+    let path = in_checkout(&format!("rules/lexicon/{language}.toml"));
     let lexicon: toml::Table = std::fs::read_to_string(path).unwrap().parse().unwrap();
     lexicon["clause"].as_str().unwrap().to_owned()
 }
@@ -107,7 +107,7 @@ fn a_clause_is_in_the_language_of_the_prompt() {
 
 #[test]
 fn every_clause_can_stand_in_any_string() {
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/lexicon")).unwrap() {
+    for entry in std::fs::read_dir(in_checkout("rules/lexicon")).unwrap() {
         let language = entry.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned();
         if language != "any" {
             assert!(!clause(&language).contains(|c| "\"'`\\{}%$#:<>&\n".contains(c)), "{language}");
