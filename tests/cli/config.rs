@@ -1,7 +1,10 @@
-//! The config file, the project root and rule selection.
+//! The config file, its schema and `init`, the project root and rule selection.
+
+use promptsieve::config::Config;
+use serde_json::{Value, json};
 
 use crate::samples::*;
-use crate::support::{Project, Run, assert_contains, utf16};
+use crate::support::{Project, Run, assert_contains, in_checkout, utf16};
 
 fn reported(run: &Run, key: &str) -> Vec<String> {
     run.items("findings").iter().map(|finding| finding[key].as_str().unwrap().to_owned()).collect()
@@ -157,4 +160,45 @@ fn what_paths_with_different_configs_share_counts_once() {
     let project = project.file("a/promptsieve.toml", "").file("b/promptsieve.toml", "");
     let summary = &project.run(&["--format", "json", "a", "b"]).json()["summary"];
     assert!(summary["prompts"] == 1 && summary["suppressed"] == 1, "{summary}");
+}
+
+#[test]
+fn init_writes_a_clean_start_and_never_overwrites() {
+    let project = Project::new();
+    project.run(&["init"]).exits(0);
+    project.run(&[]).exits(0);
+    let settings = project.read("promptsieve.toml");
+    assert_contains(&project.run(&["init"]).exits(2).stderr, "already exists");
+    assert_contains(&project.run(&["init", "--context"]).exits(0).stderr, "[context]");
+    project.run(&["init", "--context"]).exits(2);
+    assert_eq!(project.read("promptsieve.toml"), settings);
+
+    let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");
+    let uncommented: Vec<_> = settings.lines().map(|line| line.trim_start_matches("# ")).filter(is_setting).collect();
+    assert!(toml::from_str::<Config>(&uncommented.join("\n")).unwrap().context.is_some());
+
+    let strict = Project::new();
+    strict.run(&["init", "--context"]).exits(0);
+    strict.run(&["--fail-on", "note"]).exits(0);
+    strict.write("a.context.json", r#"{"version": 1, "locale": "zh-CN", "card_number": "12345678"}"#);
+    assert_eq!(strict.findings_of("invalid-context").len(), 1);
+}
+
+#[test]
+fn the_published_config_schema_is_current() {
+    let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Config>();
+    let path = &in_checkout("promptsieve.schema.json");
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(path, format!("{:#}\n", schema.as_value())).unwrap();
+    }
+    let published: Value = serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
+    assert!(published == *schema.as_value(), "stale: run `UPDATE=1 cargo test --test cli config_schema`");
+
+    let config = json!({
+        "select": ["ALL"],
+        "per-file-ignores": {"*.txt": ["high-risk-prompt"]},
+        "schemas": [{"files": ["*.yaml"], "schema": "a.json"}],
+    });
+    assert!(jsonschema::is_valid(&published, &config));
+    assert!(!jsonschema::is_valid(&published, &json!({"selcet": []})));
 }

@@ -1,4 +1,4 @@
-//! The rule pages, and what is made from them.
+//! The rule pages, and the docs that must keep up with them or with the corpus.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -29,4 +29,14 @@ fn the_rules_page_of_the_docs_is_up_to_date() {
     let written = fs::read_to_string(in_checkout("docs/rules.md")).unwrap().replace("\r\n", "\n");
     let fresh = Project::new().run(&["rules", "--format", "markdown"]).stdout;
     assert!(written == fresh, "run `cargo run -- rules --format markdown -o docs/rules.md`");
+}
+
+#[test]
+fn the_walkthrough_quotes_its_projects() {
+    let read = |path: &str| fs::read_to_string(in_checkout(path)).unwrap();
+    let files = ["before/app.py", "after/app.py", "after/policy.py", "after/context.schema.json"];
+    let projects = files.map(|file| read(&format!("test-corpus/thin-prompt/{file}"))).concat();
+    for block in read("docs/thin-prompts.md").split("```").skip(1).step_by(2) {
+        block.lines().skip(1).for_each(|line| assert_contains(&projects, line));
+    }
 }

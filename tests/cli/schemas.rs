@@ -1,10 +1,9 @@
 //! Checks against JSON Schema: the wording, the places, and schemas that cannot be used.
 
-use promptsieve::config::Config;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Project, assert_contains, assert_lacks, in_checkout, seeded, underlined};
+use crate::support::{Project, assert_contains, assert_lacks, seeded, underlined};
 
 const CONFIG: &str = "[[schemas]]\nfiles = ['a.*']\nschema = 'schema.json'\n";
 
@@ -167,57 +166,6 @@ fn a_finding_shows_no_secret() {
     let project = governed(&json!({"properties": {"a": {"enum": [1]}}}), &format!("a: {key}"));
     for format in ["text", "json", "sarif"] {
         assert_lacks(&project.run(&["--format", format]).exits(1).stdout, &key);
-    }
-}
-
-#[test]
-fn init_writes_a_clean_start_and_never_overwrites() {
-    let project = Project::new();
-    project.run(&["init"]).exits(0);
-    project.run(&[]).exits(0);
-    let settings = project.read("promptsieve.toml");
-    assert_contains(&project.run(&["init"]).exits(2).stderr, "already exists");
-    assert_contains(&project.run(&["init", "--context"]).exits(0).stderr, "[context]");
-    project.run(&["init", "--context"]).exits(2);
-    assert_eq!(project.read("promptsieve.toml"), settings);
-
-    let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");
-    let uncommented: Vec<_> = settings.lines().map(|line| line.trim_start_matches("# ")).filter(is_setting).collect();
-    assert!(toml::from_str::<Config>(&uncommented.join("\n")).unwrap().context.is_some());
-
-    let strict = Project::new();
-    strict.run(&["init", "--context"]).exits(0);
-    strict.run(&["--fail-on", "note"]).exits(0);
-    strict.write("a.context.json", r#"{"version": 1, "locale": "zh-CN", "card_number": "12345678"}"#);
-    assert_eq!(strict.findings_of("invalid-context").len(), 1);
-}
-
-#[test]
-fn the_published_config_schema_is_current() {
-    let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Config>();
-    let path = &in_checkout("promptsieve.schema.json");
-    if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(path, format!("{:#}\n", schema.as_value())).unwrap();
-    }
-    let published: Value = serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
-    assert!(published == *schema.as_value(), "stale: run `UPDATE=1 cargo test --test cli config_schema`");
-
-    let config = json!({
-        "select": ["ALL"],
-        "per-file-ignores": {"*.txt": ["high-risk-prompt"]},
-        "schemas": [{"files": ["*.yaml"], "schema": "a.json"}],
-    });
-    assert!(jsonschema::is_valid(&published, &config));
-    assert!(!jsonschema::is_valid(&published, &json!({"selcet": []})));
-}
-
-#[test]
-fn the_walkthrough_quotes_its_projects() {
-    let read = |path: &str| std::fs::read_to_string(in_checkout(path)).unwrap();
-    let files = ["before/app.py", "after/app.py", "after/policy.py", "after/context.schema.json"];
-    let projects = files.map(|file| read(&format!("test-corpus/thin-prompt/{file}"))).concat();
-    for block in read("docs/thin-prompts.md").split("```").skip(1).step_by(2) {
-        block.lines().skip(1).for_each(|line| assert_contains(&projects, line));
     }
 }
 
