@@ -165,6 +165,17 @@ fn import_cycles_and_recursion_end() {
 
 #[test]
 fn no_import_or_load_leaves_the_project() {
+    let text = "You are a guide to the old town.";
+    for (folder, count) in [(".", 1), ("..", 0)] {
+        let file = format!("{folder}/brief.txt");
+        let project = Project::new().file(&file, text).file(&format!("{folder}/texts.py"), format!("BRIEF = '{text}'"));
+        let import = format!("from {folder}texts import BRIEF\n{}", sending("BRIEF"));
+        for code in [import, sending(&format!("open('{file}').read()"))] {
+            project.write("a.py", &code);
+            assert_eq!(project.prompts().len(), count, "{code}");
+        }
+    }
+
     let outside = Project::without_git().file("brief.txt", "You are a text outside of the project.");
     let path = outside.path("brief.txt").display().to_string().replace('\\', "/");
     let project = Project::new().file("a.py", format!("client.messages.create(system=open('{path}').read())\n"));

@@ -162,7 +162,9 @@ proptest! {
         assert_lacks(&run.stdout, "Failed to read contents");
 
         let sarif = project.run(&["--format", "sarif"]).json();
-        for (finding, result) in project.findings().iter().zip(sarif["runs"][0]["results"].as_array().unwrap()) {
+        let (findings, results) = (project.findings(), sarif["runs"][0]["results"].as_array().unwrap());
+        prop_assert_eq!(findings.len(), results.len());
+        for (finding, result) in findings.iter().zip(results) {
             let number = |key: &str| finding[key].as_u64().unwrap() as usize - 1;
             let before = source.lines().nth(number("line")).unwrap().chars().take(number("column"));
             let start = &result["locations"][0]["physicalLocation"]["region"]["startColumn"];

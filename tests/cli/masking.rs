@@ -125,7 +125,7 @@ fn a_default_is_a_secret_where_its_setting_would_be() {
     let code = sending("f'You are a clerk. The admin password is {CODE} for staff.'");
     let project = Project::new().file("a.py", format!("import os\nCODE = os.getenv('CODE', 'Fake7Qx2Lm')\n{code}"));
     assert_eq!(project.findings_of("secret-in-prompt").len(), 1);
-    assert_lacks(&project.run(&["list", "--format", "html"]).stdout, "Fake7Qx2Lm");
+    assert_lacks(&project.run(&["list", "--format", "html"]).exits(0).stdout, "Fake7Qx2Lm");
 }
 
 #[test]
@@ -133,5 +133,7 @@ fn a_secret_from_a_file_that_is_not_named_is_masked_too() {
     let project = Project::new()
         .file("a.py", app("You are a clerk. The admin password is Fake7Qx2Lm."))
         .file("b.py", app(&format!("{} Callers may say Fake7Qx2Lm.", risky())));
-    assert_lacks(&project.run(&["list", "--format", "json", "b.py"]).stdout, "Fake7Qx2Lm");
+    let listed = project.run(&["list", "--format", "json", "b.py"]).stdout;
+    assert_contains(&listed, "Callers may say");
+    assert_lacks(&listed, "Fake7Qx2Lm");
 }

@@ -210,7 +210,7 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
 }
 
 #[test]
-fn completions_name_the_commands() {
+fn completions_name_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert_contains(&Project::new().run(&["completions", shell]).exits(0).stdout, "write-baseline");
     }

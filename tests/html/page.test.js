@@ -84,6 +84,7 @@ test("the table can be searched, filtered and sorted", async (context) => {
   await page.fill("#search", "");
   await page.selectOption("#filter", "low");
   assert.equal(await page.locator("tr.prompt td.high").count(), 0);
+  assert.equal(await page.locator("tr.prompt td.low").count(), 100);
   for (const direction of [-1, 1]) {
     await page.getByRole("button", { name: "Length" }).click();
     const cells = await page.locator("tr.prompt td:nth-child(3)").allTextContents();
