@@ -115,6 +115,15 @@ fn the_line_hash_is_githubs() {
 }
 
 #[test]
+fn our_own_fingerprint_has_its_own_key() {
+    let project = project_with(&risky());
+    assert_eq!(
+        results(&project)[0]["partialFingerprints"]["promptsieve/v1"],
+        project.findings()[0]["fingerprint"].as_str().unwrap()
+    );
+}
+
+#[test]
 fn suppressed_findings_are_left_out() {
     let project =
         Project::new().file("app.py", format!("# promptsieve: ignore[high-risk-prompt] public\n{}", app(&risky())));

@@ -1,6 +1,6 @@
 //! Files as people save them give the same findings, or a message that names the cause.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::samples::*;
 use crate::support::{Project, assert_contains, utf16};
@@ -105,4 +105,12 @@ fn json_with_a_slip_in_it_keeps_its_prompt() {
         let run = Project::new().file("a.json", &text).run(&["--format", "json"]).exits(1);
         assert_eq!((run.items("findings").len(), run.items("notices").len()), (1, 1), "{text}");
     }
+}
+
+#[test]
+fn an_open_bracket_in_a_notebook_cell_keeps_the_prompt_of_the_next() {
+    let sources = ["sizes = [1,".to_owned(), format!("system_prompt = '{}'", risky())];
+    let notebook = json!({"cells": sources.map(|source| json!({"cell_type": "code", "source": source}))});
+    let run = Project::new().file("a.ipynb", format!("{notebook:#}")).run(&["--format", "json"]).exits(1);
+    assert_eq!(run.items("findings")[0]["rule"], "high-risk-prompt");
 }
