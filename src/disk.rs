@@ -27,7 +27,7 @@ pub fn read_text(path: &Path, max_megabytes: u64) -> Result<String> {
 pub fn read_at_most(stream: impl Read, megabytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if stream.take((megabytes << 20) + 1).read_to_end(&mut bytes)? as u64 > megabytes << 20 {
-        return Err(io::Error::other(format!("it is larger than {megabytes} MB")));
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {megabytes} MB")));
     }
     Ok(bytes)
 }

@@ -10,6 +10,7 @@ use crate::project::{self, ConfigChoice};
 use crate::report::{Report, View};
 use crate::scan::{self, Scan};
 use crate::vet::{self, Vetted};
+use crate::workspace::Skipped;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,15 +29,17 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let root = project::requests(std::slice::from_ref(&folder), &folder, &ConfigChoice::Defaults)?.remove(0).root;
     let inputs = args.inputs.list(&root)?;
     let mut view = View::new(&root, &folder, &Scan::default());
-    let mut scan = Scan { files: inputs.len(), ..Scan::default() };
+    let mut scan = Scan::default();
     let mut records = Vec::new();
     for (input, vetted) in inputs.iter().zip(vet::vet(&inputs)) {
-        let Vetted { verdict, sha256, findings, notice } = vetted;
+        let Vetted { verdict, sha256, findings, notice, skipped } = vetted;
         let path = view.path(&input.path);
         let source = args.source.as_deref().map_or(path.as_str().into(), mask);
         records.push(serde_json::json!({"source": source, "path": path, "sha256": sha256, "verdict": verdict}));
         scan.findings.extend(findings);
         scan.notices.extend(notice);
+        scan.files += usize::from(skipped.is_none());
+        scan.skipped.extend(skipped.map(|reason| Skipped { path: input.path.clone(), reason }));
     }
     scan::set_fingerprints(&mut scan.findings);
     let mut report = Report::default();

@@ -15,6 +15,7 @@ use crate::disk;
 use crate::inputs::{self, Excerpts, Input};
 use crate::rules::{Finding, Label, injected_instruction};
 use crate::source::{Literal, Position};
+use crate::workspace::SkipReason;
 
 const MAX_MEGABYTES: u64 = 32;
 /// How many hits are listed for an input. The rest are counted.
@@ -41,6 +42,8 @@ pub struct Vetted {
     pub sha256: Option<String>,
     pub findings: Vec<Finding>,
     pub notice: Option<Label>,
+    /// Why it was not read in full.
+    pub skipped: Option<SkipReason>,
 }
 
 /// One result for each input.
@@ -53,11 +56,13 @@ fn vet_one(input: &Input, room: usize) -> Vetted {
     let bytes = match input.open().and_then(|stream| disk::read_at_most(stream, MAX_MEGABYTES)) {
         Ok(bytes) => bytes,
         Err(cause) => {
+            let is_too_large = cause.kind() == std::io::ErrorKind::FileTooLarge;
             return Vetted {
                 verdict: Verdict::Unscanned,
                 sha256: None,
                 findings: vec![input.unscanned(&cause.to_string())],
                 notice: None,
+                skipped: Some(if is_too_large { SkipReason::TooLarge } else { SkipReason::Unreadable }),
             };
         }
     };
@@ -81,7 +86,7 @@ fn vet_one(input: &Input, room: usize) -> Vetted {
         (true, false) => Verdict::Clean,
     };
     let notice = (hits.len() > room).then(|| input.unlisted("hits", hits.len() - room));
-    Vetted { verdict, sha256, findings, notice }
+    Vetted { verdict, sha256, findings, notice, skipped: is_garbled.then_some(SkipReason::Undecodable) }
 }
 
 /// The injected instructions in a document of any format, in order and without overlaps.

@@ -151,3 +151,11 @@ fn one_stray_byte_leaves_even_a_short_text_readable() {
     let project = Project::new().file("a.txt", b"See you at the caf\xE9.").file("b.txt", "A \u{FFFD}, and a \u{FFFD}.");
     project.run(&["vet", "a.txt", "b.txt"]).exits(0);
 }
+
+#[test]
+fn an_input_that_is_not_read_counts_as_skipped() {
+    let project = Project::new().file("a.txt", "Hello.").file("b.bin", [0; 64]);
+    project.run(&["vet", "a.txt", "--fail-on", "error", "--fail-on-skipped"]).exits(0);
+    project.run(&["vet", "b.bin", "--fail-on", "error"]).exits(0);
+    project.run(&["vet", "b.bin", "--fail-on", "error", "--fail-on-skipped=undecodable"]).exits(1);
+}
