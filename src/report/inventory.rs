@@ -167,8 +167,10 @@ impl Inventory {
                 self.findings.push(view.finding(finding));
             }
         }
-        self.unresolved.extend(scan.unresolved.iter().map(|label| view.label(label)));
-        self.tools.extend(scan.tools.iter().map(|tool| ShownTool {
+        let unresolved = self.shown.fresh(&scan.unresolved, view, |label| (&label.location, "unresolved"));
+        self.unresolved.extend(unresolved.into_iter().map(|label| view.label(label)));
+        let tools = self.shown.fresh(&scan.tools, view, |tool| (&tool.location, "tool"));
+        self.tools.extend(tools.into_iter().map(|tool| ShownTool {
             name: view.masked(&tool.name),
             place: view.place(&tool.location),
             reaches: tool.reaches.clone(),
