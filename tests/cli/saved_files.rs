@@ -108,9 +108,11 @@ fn json_with_a_slip_in_it_keeps_its_prompt() {
 }
 
 #[test]
-fn an_open_bracket_in_a_notebook_cell_keeps_the_prompt_of_the_next() {
-    let sources = ["sizes = [1,".to_owned(), format!("system_prompt = '{}'", risky())];
-    let notebook = json!({"cells": sources.map(|source| json!({"cell_type": "code", "source": source}))});
-    let run = Project::new().file("a.ipynb", format!("{notebook:#}")).run(&["--format", "json"]).exits(1);
-    assert_eq!(run.items("findings")[0]["rule"], "high-risk-prompt");
+fn an_open_bracket_or_string_in_a_notebook_cell_keeps_the_prompt_of_the_next() {
+    for open in ["sizes = [1,", "note = '''never closed"] {
+        let sources = [open.to_owned(), format!("system_prompt = '{}'", risky())];
+        let notebook = json!({"cells": sources.map(|source| json!({"cell_type": "code", "source": source}))});
+        let run = Project::new().file("a.ipynb", format!("{notebook:#}")).run(&["--format", "json"]).exits(1);
+        assert_eq!(run.items("findings")[0]["rule"], "high-risk-prompt");
+    }
 }

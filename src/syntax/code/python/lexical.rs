@@ -23,6 +23,10 @@ pub fn prose(text: &str) -> Vec<Prose> {
             continue;
         }
         at = end_of_string(bytes, start + 1, bytes[start]);
+        // Past a string that was left open, code and strings have changed places, and there is no telling where.
+        if bytes[start..at].strip_prefix(&[bytes[start]; 3]).is_some_and(|rest| !rest.ends_with(&[bytes[start]; 3])) {
+            return Vec::new();
+        }
         if matches!(bytes[..start], [.., b'f' | b'F' | b't' | b'T'] | [.., b'f' | b'F' | b't' | b'T', b'r' | b'R']) {
             found.extend(around_placeholders(bytes, start..at).map(|range| Prose { range, is_remark: false }));
             at = past_open_placeholder(bytes, start..at);
