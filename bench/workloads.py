@@ -14,6 +14,11 @@ from corpus import applications, run
 
 # A file of the timing tree that sends a system prompt.
 NAMED_FILE = "aider-chat-0.69.1/aider/coders/base_coder.py"
+# Documents in two of its largest programs: a manifest, and a prompt that code loads.
+NAMED_DOCUMENTS = (
+    "@lobehub+chat-1.143.3/package.json",
+    "llama-index-core-0.12.5/llama_index/core/agent/react/templates/system_header_template.md",
+)
 # One of its smaller projects.
 SMALL_PROJECT = "gpt-researcher-0.10.7"
 WRAPPER = """def ask(client, system):
@@ -73,8 +78,10 @@ def one_file(inputs: Inputs) -> list[Job]:
 
 
 def named_file(_: Inputs) -> list[Job]:
-    args = ("check", "--force-exclude", NAMED_FILE)
-    return [Job("one named file in the tree", (monorepo.assemble(),), args, (NAMED_FILE,))]
+    return [
+        Job(f"{Path(path).name}, named in the tree", (monorepo.assemble(),), ("check", "--force-exclude", path), (path,))
+        for path in (NAMED_FILE, *NAMED_DOCUMENTS)
+    ]
 
 
 def scale_tree(inputs: Inputs) -> list[Job]:

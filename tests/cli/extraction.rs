@@ -3,11 +3,8 @@
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::samples::sending;
-use crate::support::{Project, seeded};
-
-const RISKY: &str = "You are the refund desk of a shoe shop, and you answer in a friendly way. \
-                     If an order is over $200, hand the conversation to a supervisor.";
+use crate::samples::{RISKY, sending};
+use crate::support::{Project, seeded, underlined};
 
 fn text_of(path: &str, code: &str) -> String {
     let prompts = Project::new().file(path, code).prompts();
@@ -165,9 +162,7 @@ proptest! {
     ) {
         let code = format!("{start}You are a guide. {}. {RISKY}{end}\n", filler.concat());
         let finding = &Project::new().file(path, &code).findings_of("high-risk-prompt")[0];
-        let column = |key: &str| finding[key].as_u64().unwrap() as usize - 1;
-        let underlined: String = code.chars().take(column("end_column")).skip(column("column")).collect();
-        prop_assert_eq!(underlined, "over $200");
+        prop_assert_eq!(underlined(&code, finding), "over $200");
     }
 
     #[test]

@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
+use crate::samples::{RISKY, sending};
 use crate::support::Project;
 
-const RISKY: &str = "You are the refund desk of a shoe shop, and you answer in a friendly way. \
-                     If an order is over $200, hand the conversation to a supervisor.";
 const PYTHON_WRAPPER: &str = "def ask(brief):\n    return client.messages.create(system=brief, messages=[])\n";
 
 fn paths(items: &[Value]) -> Vec<&str> {
@@ -121,4 +120,24 @@ fn a_skipped_file_among_the_named_ones_changes_nothing() {
     let named =
         ["check", "--format", "json", "--force-exclude", "apps/shop/texts.py", "apps/shop/test_main.py", "logo.png"];
     assert_eq!(project.run(&named).items("findings"), project.findings());
+}
+
+#[test]
+fn a_named_document_is_understood_from_wherever_it_is_loaded() {
+    let loaders = [
+        ("web/app.py", "open(folder + '/' + 'desk' + '.md').read()"),
+        ("api/app.py", "open(os.environ['TEXTS'] + '/Desk.md').read()"),
+        ("api/app.py", "open(f'/srv/briefs/{name}.md').read()"),
+        ("api/app.py", "open(os.path.join('..', 'web', 'briefs', name + '.md')).read()"),
+        ("api/app.py", "open(yaml.safe_load(open('config.yaml'))['brief']).read()"),
+    ];
+    for (path, loader) in loaders {
+        let project = Project::new().file("web/briefs/desk.md", RISKY).file("web/index.js", "");
+        let config = if loader.contains("config") { "brief: ../web/briefs/desk.md" } else { "" };
+        let project =
+            project.file("api/config.yaml", config).file("api/pyproject.toml", "").file(path, sending(loader));
+        let whole = project.findings();
+        assert_eq!(paths(&whole), ["web/briefs/desk.md"; 2], "{loader}");
+        assert_eq!(project.run(&["--format", "json", "web/briefs/desk.md"]).items("findings"), whole, "{loader}");
+    }
 }
