@@ -358,26 +358,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
         self.add(Value::Concat(pieces.into_iter().flat_map(|piece| [slash, piece]).skip(1).collect()))
     }
 
-    /// A run of appends is taken in one step, however long it is.
-    fn appended(&mut self, node: Node<'a>, frame: FrameId) -> V {
-        let mut items = Vec::new();
-        let mut start = node;
-        while let Expr::Append { base, item } = *start.behind_variables().expr() {
-            items.push(item);
-            start = node.at(base);
-        }
-        items.reverse();
-        let start = self.eval(start, frame);
-        let mut pieces = self.eval_each(node, &items, frame);
-        if !self.is_list(start) {
-            pieces.insert(0, start);
-            return self.add(Value::Concat(pieces));
-        }
-        pieces.insert(0, self.add(Value::Splice(start)));
-        self.add(Value::List(pieces))
-    }
-
-    fn is_list(&self, mut value: V) -> bool {
+    pub(super) fn is_list(&self, mut value: V) -> bool {
         loop {
             value = match &self[value] {
                 Value::Via(..) => self.end_of(value),

@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::calls::Need;
 use super::evaluator::{Evaluator, ROOT, Reach};
+use super::growth::additions;
 use super::node::{Class, Node};
 use super::options::Step;
 use super::project::Project;
@@ -165,20 +166,25 @@ impl<'a> Evaluator<'_, 'a> {
             Value::Function { node, .. } => node.as_function().filter(|function| function.kind != FunctionKind::Free),
             _ => None,
         });
-        let mut values: Vec<V> = Vec::new();
+        let (mut values, mut added) = (Vec::new(), Vec::new());
         if method.is_none() {
             let is_guess = self.reach == Reach::Callers && self.memo.objects.get(&(class.key(), true)) == Some(&this);
-            for &class in lineage.iter() {
-                for &store in self.project.field_stores(class, name).iter() {
-                    let frame = self.frame_of_store(store, this, made);
-                    let stored = self.eval(store, frame);
-                    values.push(if is_guess { self.guess(stored) } else { stored });
+            let stores: Vec<Node> =
+                lineage.iter().flat_map(|&class| self.project.field_stores(class, name).to_vec()).collect();
+            for (&store, addition) in stores.iter().zip(additions(&stores, name)) {
+                let frame = self.frame_of_store(store, this, made);
+                let stored = self.eval(addition.map_or(store, |(_, item)| item), frame);
+                let stored = if is_guess { self.guess(stored) } else { stored };
+                match addition {
+                    Some((end, _)) => added.push((end, stored)),
+                    None => values.push(stored),
                 }
             }
             match made {
                 Some((call, frame)) if values.is_empty() => {
                     if let Some(given) = given_to(self.project, call, class, name) {
-                        return Some(self.eval(given, frame));
+                        let given = self.eval(given, frame);
+                        return Some(self.perhaps_grown(vec![given], added));
                     }
                 }
                 None if values.is_empty()
@@ -199,7 +205,7 @@ impl<'a> Evaluator<'_, 'a> {
             values.extend(self.declared_object(&lineage, name));
         }
         values.extend(defined);
-        let own = (!values.is_empty()).then(|| self.choice(values));
+        let own = (!values.is_empty() || !added.is_empty()).then(|| self.perhaps_grown(values, added));
         let is_abstract = method.is_some_and(Function::is_stub);
         if made.is_none() && (self.reach == Reach::Callers || is_abstract) {
             self.with_overrides(class, own, at, name)

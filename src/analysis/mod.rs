@@ -11,6 +11,7 @@ mod extract;
 mod files;
 mod finish;
 mod flows;
+mod growth;
 mod holes;
 mod library;
 mod loops;

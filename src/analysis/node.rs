@@ -2,7 +2,7 @@
 
 use crate::catalog::models::Arg;
 use crate::catalog::names::NameSet;
-use crate::ir::{self, Entry, Expr, Id, Unit};
+use crate::ir::{self, End, Entry, Expr, Id, Unit};
 use crate::source::Location;
 use crate::source::words::{Uses, Word};
 use crate::syntax::{Module, Part};
@@ -253,7 +253,10 @@ impl<'a> Node<'a> {
 
     pub fn first_item(self) -> Option<Node<'a>> {
         let mut list = self.behind_variables();
-        while let Expr::Append { base, .. } = *list.expr() {
+        while let Expr::Append { base, item, end } = *list.expr() {
+            if end == End::Front {
+                return Some(self.at(item));
+            }
             list = self.at(base).behind_variables();
         }
         if let Expr::List(items) = list.expr() { items.first().map(|&id| self.at(id)) } else { None }

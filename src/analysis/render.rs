@@ -45,16 +45,17 @@ struct Renderer<'e, 'p, 'a> {
     holes: Vec<(usize, V)>,
     bytes: usize,
     /// By the innermost edit and case too, since one template may be filled in several ways.
-    shared: FxHashMap<(V, Option<V>, Option<NodeKey>), usize>,
+    shared: FxHashMap<(V, Option<V>, Option<NodeKey>, bool), usize>,
     trail: Vec<Node<'a>>,
     /// Where in the trail the last wrapper was left.
     trail_start: usize,
     /// The fills and replacements that apply to the text being written, innermost last.
     /// Each has the position of its next argument.
     edits: Vec<(V, usize)>,
-    /// What follows each item of the list being written.
+    /// What stands between the items of the list being written.
     separator: Option<V>,
-    last_separator: Option<usize>,
+    /// That list has an item already, in some form of it.
+    has_item: bool,
 }
 
 pub fn render<'a>(evaluator: &mut Evaluator<'_, 'a>, value: V, selection: &[NodeKey], site: Node<'a>) -> Rendered<'a> {
@@ -71,7 +72,7 @@ pub fn render<'a>(evaluator: &mut Evaluator<'_, 'a>, value: V, selection: &[Node
         trail_start: 0,
         edits: Vec::new(),
         separator: None,
-        last_separator: None,
+        has_item: false,
     };
     let whole = renderer.value(value);
     renderer.forms.push(Form::Sequence(vec![whole]));
@@ -99,8 +100,9 @@ impl<'a> Renderer<'_, '_, 'a> {
     }
 
     fn value(&mut self, value: V) -> usize {
-        let key = (value, self.edits.last().map(|&(edit, _)| edit), self.selection.last().copied());
+        let key = (value, self.edits.last().map(|&(edit, _)| edit), self.selection.last().copied(), self.has_item);
         if let Some(&form) = self.shared.get(&key) {
+            self.has_item |= self.separator.is_some();
             return form;
         }
         if !self.evaluator.descend() {
@@ -129,12 +131,17 @@ impl<'a> Renderer<'_, '_, 'a> {
     }
 
     fn alternatives(&mut self, values: impl IntoIterator<Item = V>) -> Form {
-        let edits = self.edits.clone();
+        let (edits, had_item, mut has_item) = (self.edits.clone(), self.has_item, self.has_item);
         let write = |value: V| {
             self.edits.clone_from(&edits);
-            self.value(value)
+            self.has_item = had_item;
+            let form = self.value(value);
+            has_item |= self.has_item;
+            form
         };
-        Form::Alternatives(values.into_iter().map(write).collect())
+        let forms = values.into_iter().map(write).collect();
+        self.has_item = has_item;
+        Form::Alternatives(forms)
     }
 
     fn write(&mut self, value: V) -> usize {
@@ -159,7 +166,7 @@ impl<'a> Renderer<'_, '_, 'a> {
             }
             Value::List(_) => {
                 let line_break = self.evaluator.add(Value::Glue(self.trail[0], "\n"));
-                return self.joined(line_break, |this| this.write(value));
+                return self.with_separator(Some(line_break), |this| this.write(value));
             }
             Value::Edit { text, edit } => return self.edited(value, text, edit),
             Value::Hole { at, .. } | Value::Source(at, _) => return self.hole(at, value),
@@ -196,42 +203,39 @@ impl<'a> Renderer<'_, '_, 'a> {
     }
 
     fn with_separator<T>(&mut self, separator: Option<V>, write: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.separator, separator);
+        let outer = (self.separator, self.has_item);
+        (self.separator, self.has_item) = (separator, false);
         let written = write(self);
-        self.separator = outer;
+        (self.separator, self.has_item) = outer;
         written
     }
 
-    fn joined(&mut self, separator: V, write: impl FnOnce(&mut Self) -> usize) -> usize {
-        self.last_separator = None;
-        let form = self.with_separator(Some(separator), write);
-        if let Some(Piece::Text(_, literal)) = self.last_separator.take().and_then(|last| self.pieces.get_mut(last)) {
-            *literal = Literal::default();
-        }
-        form
-    }
-
-    /// An item of a list and the separator after it.
+    /// An item of a list and the separator before it. One that has no text gets none.
     fn item(&mut self, item: V) -> Vec<usize> {
         if matches!(self.evaluator[item], Value::Splice(_)) {
             return vec![self.value(item)];
         }
-        let (separator, before) = (self.separator, self.forms.len());
-        self.with_separator(None, |this| {
-            let mut forms = vec![this.value(item)];
-            if forms[0] < before || this.forms[before..].iter().any(|form| matches!(form, Form::Segment(_))) {
-                let start = this.pieces.len();
-                forms.extend(separator.map(|separator| this.value(separator)));
-                this.last_separator = (this.pieces.len() > start).then(|| this.pieces.len() - 1);
+        let (separator, start) = (self.separator.filter(|_| self.has_item), self.pieces.len());
+        let mut forms = self.with_separator(None, |this| this.each(separator));
+        let (end, before) = (self.pieces.len(), self.forms.len());
+        let form = self.with_separator(None, |this| this.value(item));
+        if form >= before && self.pieces.len() == end {
+            for piece in &mut self.pieces[start..] {
+                if let Piece::Text(_, literal) = piece {
+                    *literal = Literal::default();
+                }
             }
-            forms
-        })
+        } else {
+            self.has_item = true;
+        }
+        forms.push(form);
+        forms
     }
 
     fn edited(&mut self, value: V, text: V, edit: Edit) -> usize {
         let start = self.pieces.len();
         let form = match edit {
-            Edit::Join(separator) => return self.joined(separator, |this| this.value(text)),
+            Edit::Join(separator) => return self.with_separator(Some(separator), |this| this.value(text)),
             Edit::Trim | Edit::Dedent => self.value(text),
             Edit::Select(case) => {
                 self.selection.push(case);

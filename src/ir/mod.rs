@@ -51,6 +51,7 @@ pub enum Expr {
     Append {
         base: Id,
         item: Id,
+        end: End,
     },
     /// Everything in a list or record, in place of one item or entry.
     Spread(Id),
@@ -109,6 +110,12 @@ pub enum Test {
     Not(Id),
     And(Id, Id),
     Or(Id, Id),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Front,
+    Back,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -418,7 +425,7 @@ impl Expr {
             Expr::Concat(ids) | Expr::Path(ids) | Expr::List(ids) | Expr::Choice(ids) | Expr::Unknown(ids) => {
                 ids.iter().any(|&id| test(id))
             }
-            Expr::Append { base: first, item: second }
+            Expr::Append { base: first, item: second, .. }
             | Expr::Index { base: first, key: second }
             | Expr::Test(Test::Equals(first, second) | Test::And(first, second) | Test::Or(first, second))
             | Expr::Test(Test::In { item: first, collection: second }) => test(*first) || test(*second),

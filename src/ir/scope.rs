@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Binding, Builder, Entry, Expr, Id, Name, Store};
+use super::{Binding, Builder, End, Entry, Expr, Id, Name, Store};
 use crate::source::Span;
 
 /// The most fields of an access path that is remembered as written or checked.
@@ -125,9 +125,14 @@ impl Builder {
         self.write(target, value, start.is_some() && start == self.unit[target].name());
     }
 
-    /// `target += item`, or a push onto a list or text builder.
+    /// `target += item`.
     pub fn append(&mut self, target: Id, item: Id, span: Span) -> Id {
-        let value = self.add(Expr::Append { base: target, item }, span);
+        self.add_at(End::Back, target, item, span)
+    }
+
+    /// A push onto a list or a text builder.
+    pub fn add_at(&mut self, end: End, target: Id, item: Id, span: Span) -> Id {
+        let value = self.add(Expr::Append { base: target, item, end }, span);
         self.write(target, value, true);
         value
     }

@@ -116,3 +116,67 @@ fn the_tags_of_a_chat_template_do_not_garble_it() {
     let chat = format!("{system}{{% for m in history %}}\n- role: user\n  content: hi\n{{% endfor %}}\n");
     assert_eq!(texts("chat.yaml", &chat), ["You are {{name}}.\n{% if 会员 %}\nBe kind.\n{% endif %}\n"]);
 }
+
+#[test]
+fn each_language_has_its_own_escapes() {
+    let expected = "You are a clerk \u{2022} 你";
+    assert_sends("a.py", r"text = 'You are a clerk \N{BULLET} \u4f60'", expected);
+    assert_sends("a.py", r"text = f'You are a clerk \N{BULLET} \u4f60'", expected);
+    assert_sends("a.py", r"text = r'You are a clerk \N{BULLET}'", r"You are a clerk \N{BULLET}");
+    let go = r#"var text strings.Builder; text.WriteString("You are a clerk \xe2\x80\xa2 \344\275\240")"#;
+    assert_sends("a.go", go, expected);
+    assert_sends("A.cs", r#"var text = "You are a clerk\x20\x2022 \x4f60";"#, expected);
+}
+
+#[test]
+fn an_item_can_be_put_first() {
+    let (first, second, expected) = ("You are a clerk.", "Be brief.", "You are a clerk. Be brief.");
+    assert_sends("a.py", &format!("xs = ['{second}']\nxs.insert(0, '{first}')\ntext = ' '.join(xs)"), expected);
+    assert_sends(
+        "a.js",
+        &format!("const xs = ['{second}']; xs.unshift('{first}'); const text = xs.join(' ');"),
+        expected,
+    );
+    assert_sends(
+        "a.rs",
+        &format!(r#"let mut text = String::from("{second}"); text.insert_str(0, "{first} ");"#),
+        expected,
+    );
+    assert_sends(
+        "A.cs",
+        &format!(r#"var text = new StringBuilder("{second}"); text.Insert(0, "{first} ");"#),
+        expected,
+    );
+}
+
+#[test]
+fn a_separator_follows_the_last_item_of_no_branch() {
+    for (one, other) in [("Be very brief.", "Be calm."), ("Be calm.", "Be very brief.")] {
+        let lists =
+            format!("xs = ['You are a clerk.']\nif x:\n    xs.append('{one}')\nelse:\n    xs.append('{other}')");
+        assert_sends("a.py", &format!("{lists}\ntext = ' | '.join(xs)"), "You are a clerk. | Be very brief.");
+    }
+}
+
+#[test]
+fn a_long_list_that_is_returned_early_keeps_its_separators() {
+    let long = "You are a clerk.".repeat(20);
+    let build = format!("def build(x):\n xs = ['{long}']\n if x:\n  return xs\n xs.append('Be brief.')\n return xs");
+    assert_sends("a.py", &format!("{build}\ntext = '|'.join(build(y))"), &format!("{long}|Be brief."));
+}
+
+#[test]
+fn what_methods_add_to_a_field_follows_what_it_starts_with() {
+    let ways = [
+        ("['You are a clerk.']", ["self.x.append('Be brief.')", "self.x.append('Be calm.')"], "' '.join(self.x)"),
+        ("'You are a clerk.'", ["self.x += ' Be brief.'", "self.x += ' Be calm.'"], "self.x"),
+    ];
+    for (start, [first, second], text) in ways {
+        for between in ["", " def g(self):\n", "  if y:\n "] {
+            let methods =
+                format!(" def f(self):\n  {first}\n{between}  {second}\n def ask(self):\n  {}", sending(text));
+            let code = format!("class A:\n def __init__(self):\n  self.x = {start}\n{methods}");
+            assert_eq!(texts("a.py", &code), ["You are a clerk. Be brief. Be calm."], "{code}");
+        }
+    }
+}

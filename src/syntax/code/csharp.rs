@@ -1,12 +1,14 @@
 //! C#.
 
 use super::lower::{Lower, Methods};
-use super::strings::{Backslashes, Quoting};
+use super::strings::Quoting;
 use super::tree::{Node, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter};
 
+const QUOTING: Quoting = Quoting { own_escape: Some(hex_escape), ..Quoting::ESCAPED };
 const METHODS: Methods = Methods {
     push: &["Add", "Append", "AppendLine", "Insert"],
+    push_first: &["AddFirst"],
     extend: &["AddRange"],
     contains: &["Contains", "ContainsKey"],
     equals: &["Equals"],
@@ -28,7 +30,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "string_literal" | "verbatim_string_literal" | "raw_string_literal" | "interpolated_string_expression" => {
             string(l, node)
         }
-        "character_literal" => l.quoted(node, Quoting::ESCAPED),
+        "character_literal" => l.quoted(node, QUOTING),
         "integer_literal" | "real_literal" => l.number(node),
         "boolean_literal" => l.emit(Expr::Bool(l.source(node) == "true"), node),
         "this" => l.emit(Expr::This, node),
@@ -132,9 +134,7 @@ fn string(l: &mut Lower, node: Node) -> Id {
     let mut quoting = match (prefix.contains('@'), prefix.contains('$')) {
         _ if is_raw => Quoting::RAW,
         (true, interpolated) => Quoting { doubled: if interpolated { "\"{}" } else { "\"" }, ..Quoting::RAW },
-        (false, interpolated) => {
-            Quoting { backslashes: Backslashes::Escape, doubled: if interpolated { "{}" } else { "" }, margin: 0 }
-        }
+        (false, interpolated) => Quoting { doubled: if interpolated { "{}" } else { "" }, ..QUOTING },
     };
     // The first and last lines of a raw string hold only its quotes, and the last sets the margin.
     let text = l.code.get(content.clone()).unwrap_or_default();
@@ -307,4 +307,11 @@ fn class(l: &mut Lower, node: Node) -> Id {
     let class = l.end_class(outer, span);
     l.define(name, class, node);
     Id::NOTHING
+}
+
+/// `\x` takes up to four digits.
+fn hex_escape(text: &str) -> Option<(char, usize)> {
+    let rest = text.strip_prefix("\\x")?;
+    let digits = &rest[..rest.bytes().take(4).take_while(u8::is_ascii_hexdigit).count()];
+    Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, digits.len() + 2))
 }

@@ -3,10 +3,10 @@
 use super::lower::{Lower, Methods};
 use super::strings::Quoting;
 use super::tree::{Node, all_in, child_of_kind, children, children_of};
-use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
+use crate::ir::{End, Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind, Placeholders, Test};
 use crate::source::Literal;
 
-const METHODS: Methods = Methods { push: &["WriteString"], extend: &[], contains: &[], equals: &[] };
+const METHODS: Methods = Methods { push: &["WriteString"], push_first: &[], extend: &[], contains: &[], equals: &[] };
 
 pub fn lower(l: &mut Lower, node: Node) -> Id {
     match node.kind() {
@@ -14,7 +14,7 @@ pub fn lower(l: &mut Lower, node: Node) -> Id {
         "selector_expression" => l.member(node, "operand", "field"),
         "qualified_type" => l.member(node, "package", "name"),
         "call_expression" => call(l, node),
-        "interpreted_string_literal" => l.quoted(node, Quoting::ESCAPED),
+        "interpreted_string_literal" => l.quoted(node, Quoting { own_escape: Some(escaped_bytes), ..Quoting::ESCAPED }),
         "raw_string_literal" => l.quoted(node, Quoting::RAW),
         "int_literal" | "float_literal" => l.number(node),
         "true" | "false" => l.emit(Expr::Bool(node.kind() == "true"), node),
@@ -87,9 +87,9 @@ fn call(l: &mut Lower, node: Node) -> Id {
     let (callee, args) = (l.part(node, "function"), l.positional(children_of(node, "arguments")));
     let span = l.span(node);
     match (l.source_of(node, "function"), &args[..]) {
-        ("append", [list, items @ ..]) => {
-            items.iter().fold(list.value, |base, item| l.add(Expr::Append { base, item: item.value }, span))
-        }
+        ("append", [list, items @ ..]) => items
+            .iter()
+            .fold(list.value, |base, item| l.add(Expr::Append { base, item: item.value, end: End::Back }, span)),
         ("make", _) if children_of(node, "arguments").first().is_some_and(|&written| is_slice(written)) => {
             l.add(Expr::List(Vec::new()), span)
         }
@@ -270,4 +270,16 @@ fn import(l: &mut Lower, node: Node) -> Id {
         alias => l.declare(alias, module, span),
     }
     Id::NOTHING
+}
+
+/// `\x` and octal escapes are bytes, of which several may make one character.
+fn escaped_bytes(text: &str) -> Option<(char, usize)> {
+    const LENGTH: usize = 4;
+    let byte = |at: usize| {
+        let digits = text.get(at * LENGTH..(at + 1) * LENGTH)?.strip_prefix('\\')?;
+        digits.strip_prefix('x').map_or(u8::from_str_radix(digits, 8), |hex| u8::from_str_radix(hex, 16)).ok()
+    };
+    let bytes: Vec<u8> = (0..char::MAX_LEN_UTF8).map_while(byte).collect();
+    let character = bytes.utf8_chunks().next()?.valid().chars().next()?;
+    Some((character, character.len_utf8() * LENGTH))
 }

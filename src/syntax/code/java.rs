@@ -1,14 +1,16 @@
 //! Java.
 
 use super::lower::{Lower, Methods};
-use super::strings::{Backslashes, Quoting};
+use super::strings::Quoting;
 use super::tree::{Node, all_in, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Field, FunctionKind, Id, Parameter, ParameterKind};
 use crate::syntax::language::accessed_field;
 
-const QUOTING: Quoting = Quoting { backslashes: Backslashes::EscapeWithSpace, ..Quoting::RAW };
+const QUOTING: Quoting =
+    Quoting { own_escape: Some(|text| text.starts_with("\\s").then_some((' ', 2))), ..Quoting::ESCAPED };
 const METHODS: Methods = Methods {
-    push: &["append", "add", "addFirst", "addLast"],
+    push: &["append", "add", "addLast"],
+    push_first: &["addFirst"],
     extend: &["addAll"],
     contains: &["contains", "containsKey"],
     equals: &["equals", "equalsIgnoreCase"],

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut, Range};
 use super::python::Line;
 use super::strings::{self, Quoting};
 use super::tree::{FieldName, Node, children};
-use crate::ir::{Builder, Entry, Expr, FunctionKind, Id, Name, Test};
+use crate::ir::{Builder, End, Entry, Expr, FunctionKind, Id, Name, Test};
 use crate::source::words::is_word_byte;
 use crate::source::{Literal, Span};
 
@@ -236,7 +236,6 @@ impl<'a> Lower<'a> {
         let span = self.span(place);
         if let (Expr::Field { base, name }, Some(last)) = (&self.unit[callee], args.last()) {
             let (base, name, item) = (*base, &**name, last.value);
-            let (pushes, extends) = (methods.push.contains(&name), methods.extend.contains(&name));
             if methods.contains.contains(&name) && args.len() == 1 {
                 return self.add(Expr::Test(Test::In { item, collection: base }), span);
             }
@@ -245,18 +244,21 @@ impl<'a> Lower<'a> {
                 return self
                     .add(Expr::Test(if is_fixed { Test::Equals(item, base) } else { Test::Equals(base, item) }), span);
             }
-            if pushes || extends {
+            if methods.grows(name) {
+                let extends = methods.extend.contains(&name);
                 // Beside another argument, a number is a position.
                 let is_item = |&id: &Id| args.len() == 1 || !matches!(self.unit[id], Expr::Number(_));
                 let items: Vec<Id> = args.iter().map(|arg| arg.value).filter(is_item).collect();
+                let is_at_zero = args.len() > 1 && matches!(self.unit[args[0].value], Expr::Number(0.0));
+                let end = if is_at_zero || methods.push_first.contains(&name) { End::Front } else { End::Back };
                 self.call(callee, args, span);
-                return self.grow(base, if extends { vec![item] } else { items }, extends, span);
+                return self.grow(base, if extends { vec![item] } else { items }, extends, end, span);
             }
         }
         self.call(callee, args, span)
     }
 
-    fn grow(&mut self, mut target: Id, items: Vec<Id>, spreads: bool, span: Span) -> Id {
+    fn grow(&mut self, mut target: Id, items: Vec<Id>, spreads: bool, end: End, span: Span) -> Id {
         // In `text.append(a).append(b)`, the second call grows `text` too.
         if let Expr::Append { base, .. } = self.unit[target] {
             target = match self.builder.unit[base] {
@@ -273,7 +275,7 @@ impl<'a> Lower<'a> {
                 self.add(Expr::Spread(list), span)
             }
         };
-        self.append(target, item, span)
+        self.add_at(end, target, item, span)
     }
 
     /// A binary operator with `left`, `operator` and `right` fields.
@@ -429,17 +431,22 @@ impl<'a> Lower<'a> {
 /// The methods of a language's own collections that the IR has a form for.
 pub struct Methods {
     pub push: &'static [&'static str],
+    pub push_first: &'static [&'static str],
     pub extend: &'static [&'static str],
     pub contains: &'static [&'static str],
     pub equals: &'static [&'static str],
 }
 
 impl Methods {
+    pub fn grows(&self, method: &str) -> bool {
+        [self.push, self.push_first, self.extend].iter().any(|methods| methods.contains(&method))
+    }
+
     /// Whether the text after a name shows that it, or a field within it, is called or ends a statement, and is not grown.
     pub fn only_reads(&self, rest: &str) -> bool {
         let is_in_path = |byte: &u8| is_word_byte(*byte) || matches!(byte, b'.' | b'?' | b'!');
         let (path, after) = rest.split_at(rest.bytes().take(MAX_PATH_BYTES).take_while(is_in_path).count());
         let last = path.trim_end_matches(['?', '.', '!']).rsplit('.').next().unwrap_or_default();
-        after.starts_with(['(', ';']) && !self.push.contains(&last) && !self.extend.contains(&last)
+        after.starts_with(['(', ';']) && !self.grows(last)
     }
 }

@@ -2,9 +2,14 @@
 
 use crate::source::{Literal, indent_of};
 
+/// The character that the escape at the start of a text stands for, and the escape's length.
+pub type Escape = fn(&str) -> Option<(char, usize)>;
+
 #[derive(Clone, Copy, Default)]
 pub struct Quoting {
     pub backslashes: Backslashes,
+    /// The escapes that a language adds to the common ones, or reads in its own way.
+    pub own_escape: Option<Escape>,
     /// Characters that are written twice to stand for themselves.
     pub doubled: &'static str,
     /// Indentation that is not part of the text.
@@ -19,14 +24,12 @@ pub enum Backslashes {
     Escape,
     /// Before a character that makes no escape, the backslash is kept.
     EscapeOrKeep,
-    /// As `Escape`, and `\s` is a space.
-    EscapeWithSpace,
     /// An escaped line break takes the white space after it along.
     EscapeAndJoinLines,
 }
 
 impl Quoting {
-    pub const RAW: Quoting = Quoting { backslashes: Backslashes::Plain, doubled: "", margin: 0 };
+    pub const RAW: Quoting = Quoting { backslashes: Backslashes::Plain, own_escape: None, doubled: "", margin: 0 };
     pub const ESCAPED: Quoting = Quoting { backslashes: Backslashes::Escape, ..Quoting::RAW };
 }
 
@@ -45,13 +48,13 @@ pub fn decode(raw: &str, at: usize, quoting: Quoting, begins_line: bool) -> Lite
         let start = done + found;
         literal.push_verbatim(&raw[done..start], at + done);
         let rest = &raw[start..];
-        let is_space = quoting.backslashes == Backslashes::EscapeWithSpace && rest.starts_with("\\s");
         if rest.starts_with("\\\n") {
             done = match quoting.backslashes {
                 Backslashes::EscapeAndJoinLines => raw.len() - rest[1..].trim_start().len(),
                 _ => after_margin(start + 2),
             };
-        } else if let Some((character, length)) = escape(rest).or_else(|| is_space.then_some((' ', 2))) {
+        } else if let Some((character, length)) = quoting.own_escape.and_then(|own| own(rest)).or_else(|| escape(rest))
+        {
             literal.push_decoded(character.encode_utf8(&mut [0; 4]), at + start..at + start + length);
             done = start + length;
         } else if rest.starts_with('\\') && quoting.backslashes != Backslashes::EscapeOrKeep {
@@ -68,7 +71,7 @@ pub fn decode(raw: &str, at: usize, quoting: Quoting, begins_line: bool) -> Lite
     literal
 }
 
-/// The character that the escape at the start of `text` stands for, and the escape's length.
+/// The [`Escape`] that most languages share.
 pub fn escape(text: &str) -> Option<(char, usize)> {
     let body = text.strip_prefix('\\')?;
     let hex = |digits: std::ops::Range<usize>| u32::from_str_radix(text.get(digits)?, 16).ok();

@@ -9,8 +9,13 @@ use super::strings::Quoting;
 use super::tree::{Node, all_in, children, children_of};
 use crate::ir::{Entry, Expr, Id};
 
-pub const METHODS: Methods =
-    Methods { push: &["push", "unshift"], extend: &[], contains: &["includes", "has", "hasOwnProperty"], equals: &[] };
+pub const METHODS: Methods = Methods {
+    push: &["push"],
+    push_first: &["unshift"],
+    extend: &[],
+    contains: &["includes", "has", "hasOwnProperty"],
+    equals: &[],
+};
 
 pub fn lower(l: &mut Lower, node: Node) -> Id {
     match node.kind() {

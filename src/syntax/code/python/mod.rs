@@ -25,8 +25,13 @@ pub use outline::functions;
 pub use statements::{Line, lower_piece};
 pub use writes::writes;
 
-const METHODS: Methods =
-    Methods { push: &["append", "insert", "appendleft"], extend: &["extend"], contains: &[], equals: &[] };
+const METHODS: Methods = Methods {
+    push: &["append", "insert"],
+    push_first: &["appendleft"],
+    extend: &["extend"],
+    contains: &[],
+    equals: &[],
+};
 
 pub fn lower(l: &mut Lower, node: Node) -> Id {
     match node.kind() {
@@ -144,9 +149,18 @@ fn string(l: &mut Lower, node: Node) -> Id {
 fn quoting(prefix: &str) -> Quoting {
     Quoting {
         backslashes: if prefix.contains(['r', 'R']) { Backslashes::Plain } else { Backslashes::EscapeOrKeep },
+        own_escape: Some(named_character),
         doubled: if prefix.contains(['f', 'F', 't', 'T']) { "{}" } else { "" },
         margin: 0,
     }
+}
+
+/// As in `\N{BULLET}`.
+fn named_character(text: &str) -> Option<(char, usize)> {
+    const MAX_NAME_BYTES: usize = 100;
+    let rest = text.strip_prefix("\\N{")?;
+    let name = &rest[..rest.bytes().take(MAX_NAME_BYTES).position(|byte| byte == b'}')?];
+    Some((unicode_names2::character(name)?, name.len() + "\\N{}".len()))
 }
 
 /// The entries of a dictionary or the arguments of a call.

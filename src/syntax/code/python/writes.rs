@@ -11,7 +11,7 @@ pub fn writes(before: &str, rest: &str) -> bool {
     let mut line = rest.split('\n').next().unwrap_or_default();
     while let Some(member) = line.strip_prefix('.') {
         let name = member.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-        if METHODS.push.contains(&name) || METHODS.extend.contains(&name) {
+        if METHODS.grows(name) {
             return true;
         }
         line = &member[name.len()..];

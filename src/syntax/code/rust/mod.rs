@@ -9,7 +9,8 @@ use super::tree::{Node, child_of_kind, children, children_of};
 use crate::ir::{Entry, Expr, Id};
 
 pub const METHODS: Methods = Methods {
-    push: &["push", "push_str", "push_back"],
+    push: &["push", "push_str", "push_back", "insert_str"],
+    push_first: &["push_front"],
     extend: &["extend", "extend_from_slice"],
     contains: &["contains", "contains_key"],
     equals: &[],
@@ -111,7 +112,7 @@ fn string(l: &mut Lower, node: Node, dedent: bool) -> Id {
     let backslashes =
         if node.kind() == "raw_string_literal" { Backslashes::Plain } else { Backslashes::EscapeAndJoinLines };
     let lines = content.split_once('\n').filter(|_| dedent).map_or("", |(_, lines)| lines);
-    let quoting = Quoting { backslashes, doubled: "", margin: crate::source::common_margin(lines) };
+    let quoting = Quoting { backslashes, margin: crate::source::common_margin(lines), ..Quoting::RAW };
     let skipped = usize::from(dedent && content.starts_with('\n'));
     l.string(node, l.range(node).start + open + 1 + skipped..l.range(node).start + close, Vec::new(), quoting)
 }
