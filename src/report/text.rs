@@ -28,7 +28,12 @@ pub fn render<'a>(findings: impl IntoIterator<Item = &'a ShownFinding>) -> Strin
         handler.render_report(&mut text, &Drawing::of(finding)).expect("every mark lies in a window");
         text + "\n"
     };
-    Vec::from_iter(findings).into_par_iter().map(draw).collect()
+    let findings = Vec::from_iter(findings);
+    // Masking a file takes longer than drawing, and threads that draw from the same one would wait for each other.
+    let mut files: Vec<_> = findings.iter().map(|finding| &finding.place).collect();
+    files.dedup_by(|later, earlier| later.shares_text(earlier));
+    files.into_par_iter().with_max_len(1).for_each(|place| _ = place.file.masked());
+    findings.into_par_iter().with_max_len(1).map(draw).collect()
 }
 
 /// The marks of a finding, one for each distinct place.

@@ -37,8 +37,9 @@ impl Workspace {
         let mut skipped = std::mem::take(&mut self.skipped);
         skipped.retain(|entry| self.is_target(entry.path.trim_end_matches('/')));
         self.skipped = skipped;
-        self.ids = self.paths().map(str::to_owned).zip(0..).collect();
-        self.folders = folders_of(&self.files);
+        let ids = || self.paths().map(str::to_owned).zip(0..).collect();
+        let tables = || (ids(), folders_of(&self.files));
+        ((self.ids, self.folders), _) = rayon::join(tables, || _ = imports::Project::index(self));
         self.everywhere = self.under("").collect();
         self.loadable = self.under("").filter(|&id| self.file(id).kind.language().is_none()).collect();
         self.link_packages();

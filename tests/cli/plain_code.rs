@@ -43,6 +43,7 @@ const WRAPPERS: &[&str] = &[
     "(keep($)if urgent else[BRIEF][0])",
     "($ or{})",
     "(~$ + BRIEF)",
+    "(BRIEF if (~a.b() is not None~) and 1 < c < 2 or keep(d) >= 1 else $)",
 ];
 
 /// Each leaves `$` in `brief`.
@@ -58,6 +59,8 @@ const STATEMENTS: &[&str] = &[
     "if urgent:\n\tbrief = $\nelse:\n\tbrief = BRIEF",
     "if urgent:\n  def pick(a=1,~*,~b: str~| None = $,~) -> str:\n    'Picks one.'\n    return b\nbrief = pick()",
     "if a: brief = BRIEF\nelif b:\n    import c\n    brief = $\nelse:\n    pass",
+    "brief = $\nif a == 1 or brief not in ['ls', 'pwd']:\n    raise Refused",
+    "brief = $\nif (~brief != 'ls'~):\n    brief = BRIEF\nelif brief in names + more:\n    pass",
     "try:\n  with lock as held:\n    brief = $\nexcept Error as e:\n  raise\nfinally:\n  other = 1; more = 2",
     "match mood:\n  case 'calm':\n    brief = $\n  case _: brief = BRIEF",
     "for row in rows:\n    while row:\n        brief = $\nelse:\n    pass",

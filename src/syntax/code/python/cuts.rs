@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::super::abridge::{Cut, Detail, NAME, end_of_dotted_name, end_of_word};
-use super::plain::{Reader, type_at};
+use super::plain::{Reader, comparison_at, type_at};
 use super::tokens::{Kind, Token, inside, span_of, tokens};
 use crate::source::Span;
 use crate::source::words::is_word_byte;
@@ -80,7 +80,7 @@ impl Cutter<'_> {
         }
     }
 
-    /// The tokens from here on that a name can stand in for: a type, a row of items or an operand.
+    /// The tokens from here on that a name can stand in for: a type, a row of items, a comparison or an operand.
     fn as_one_name<'t>(&self, before: &[Token], rest: &'t [Token], opening: &str) -> Option<&'t [Token]> {
         let holds = self.brackets.last().copied();
         let several = match (before.last().map(|last| last.kind), holds) {
@@ -92,6 +92,7 @@ impl Cutter<'_> {
             _ if self.detail == Detail::Full => None,
             (Some(Kind::Sign(b'(' | b',')), Some(Holds::Arguments)) => Some(Reader::ARGUMENTS.row(rest)),
             (Some(Kind::Sign(b'(' | b',')), Some(Holds::Parameters)) => Some(Reader::DECLARATIONS.row(rest)),
+            (Some(Kind::Keyword | Kind::Sign(b'(')), _) => self.whole_comparison(before, rest),
             _ => None,
         };
         let last = before.last().map_or("", |last| &self.text[last.span.range()]);
@@ -104,6 +105,16 @@ impl Cutter<'_> {
             _ if stands_alone => None,
             _ => Reader::ARGUMENTS.operand(rest),
         })
+    }
+
+    /// A comparison whose neighbours bind less tightly than it does.
+    fn whole_comparison<'t>(&self, before: &[Token], rest: &'t [Token]) -> Option<&'t [Token]> {
+        let written = |token: &Token| &self.text[token.span.range()];
+        let leads = |last: &&Token| matches!(written(last), "if" | "elif" | "while" | "and" | "or");
+        before.iter().rev().take(2).find(|token| token.kind != Kind::Sign(b'(')).filter(leads)?;
+        let length = comparison_at(self.text, rest)?.iter().map(|tokens| tokens.len()).sum();
+        let ends = |next: &Token| matches!(written(next), ":" | "and" | "or" | "else" | ")" | "]" | "}");
+        rest.get(length).is_none_or(ends).then(|| &rest[..length])
     }
 
     /// Shortens a string's text, and its placeholders as far as they are only names.

@@ -6,7 +6,7 @@ use super::super::super::tree::Node;
 use super::super::statements::tokens_at;
 use super::super::tokens::{Kind, Token, span_of, tokens};
 use super::super::{assign_name, call_of, is_name};
-use super::{Item, Link, Reader, strings};
+use super::{Item, Link, Reader, comparison_at, strings};
 use crate::ir::{Entry, Expr, Id};
 use crate::source::Span;
 use crate::source::words::is_word_byte;
@@ -18,7 +18,16 @@ pub fn lower(l: &mut Lower, name: Node) -> Id {
         return dotted_name(l, span);
     }
     let tokens = tokens_of(l, name);
-    Reader::ARGUMENTS.operand(&tokens).map_or(Id::NOTHING, |tokens| operand(l, tokens))
+    match Reader::ARGUMENTS.operand(&tokens) {
+        Some(whole) if whole.len() == tokens.len() => operand(l, whole),
+        first => match comparison_at(l.code, &tokens) {
+            Some([left, operator, right]) => {
+                let values = vec![operand(l, left), operand(l, right)];
+                l.operate(l.source(span_of(operator)), values, span, true)
+            }
+            None => first.map_or(Id::NOTHING, |first| operand(l, first)),
+        },
+    }
 }
 
 /// The tokens that a name stands in for.

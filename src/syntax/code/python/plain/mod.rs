@@ -1,11 +1,11 @@
-//! Plain code: names, strings, numbers and collections, with their fields, subscripts, calls and
-//! assignments. It is most of a program, and the parser is shown each stretch of it as one name.
+//! Plain code: names, strings, numbers and collections, with their fields, subscripts, calls,
+//! comparisons and assignments. It is most of a program, and the parser is shown each stretch of it as one name.
 
 mod lowering;
 mod strings;
 
 use super::super::abridge::MAX_LINKS;
-use super::tokens::{Kind, Token};
+use super::tokens::{Kind, Token, span_of};
 
 pub use lowering::{argument, lower, operand, statement, tokens_of};
 pub use strings::placeholders;
@@ -121,6 +121,18 @@ impl Reader {
 pub fn as_statement(line: &[Token]) -> Option<Item<'_>> {
     let item = matches!(line[0].kind, Kind::Name | Kind::Await).then(|| Reader::DECLARATIONS.item(line))?;
     item.filter(|item| item.whole.len() == line.len())
+}
+
+/// The comparison of two operands that the tokens start with: each operand, and the operator between them.
+pub fn comparison_at<'t>(text: &str, tokens: &'t [Token]) -> Option<[&'t [Token]; 3]> {
+    let left = Reader::ARGUMENTS.operand(tokens)?;
+    let rest = &tokens[left.len()..];
+    let is_operator = |tokens: &&[Token]| {
+        let written = &text[span_of(tokens).range()];
+        matches!(written, "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "not in" | "is" | "is not")
+    };
+    let operator = [2, 1].into_iter().filter_map(|length| rest.get(..length)).find(is_operator)?;
+    Some([left, operator, Reader::ARGUMENTS.operand(&rest[operator.len()..])?])
 }
 
 fn is_sign(tokens: &[Token], at: usize, sign: u8) -> bool {
