@@ -98,7 +98,7 @@ impl Found<'_> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// Model output and retrieved text are not followed, which saves a fifth of the time.
+    /// Model output and retrieved text are not followed, and code that only takes them in is not parsed.
     Prompts,
     Flows,
 }
@@ -119,7 +119,7 @@ fn in_project(project: &Project, depth: Depth) -> Analysis {
     let files = workspace.starting_files();
     progress.total.fetch_add(files.len(), Ordering::Relaxed);
     let in_file = |file: FileId| {
-        let parts = workspace.admitted_parts(file).into_par_iter();
+        let parts = workspace.admitted_parts(file, depth == Depth::Flows).into_par_iter();
         let codes = parts.filter_map(|part| Some(project.top(file)?.sibling(part)));
         let mut found = codes.map(|code| in_unit(project, code, depth)).reduce(Found::default, Found::merged);
         found.analysis.unreadable.extend(

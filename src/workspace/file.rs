@@ -77,7 +77,7 @@ impl File {
         self.is_sifted = models.is_some();
         if self.kind == Kind::Text {
             self.is_anchored = sieve::is_named_system_prompt(&self.path);
-            self.starts.extend(self.is_anchored.then_some(Start { part: 0, names_system: false }));
+            self.starts.extend(self.is_anchored.then_some(Start::of_document(false)));
             return;
         }
         let source = match self.decoded() {

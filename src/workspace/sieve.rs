@@ -31,6 +31,14 @@ pub struct Start {
     pub part: Part,
     /// It speaks of the system role, rather than only calling something that the catalog knows.
     pub names_system: bool,
+    /// It only takes in model output or retrieved text.
+    pub is_only_source: bool,
+}
+
+impl Start {
+    pub fn of_document(names_system: bool) -> Start {
+        Start { part: 0, names_system, is_only_source: false }
+    }
 }
 
 pub struct Sifted {
@@ -93,7 +101,7 @@ fn sift_document(kind: Kind, source: &Source) -> (Words, Vec<Start>) {
     } else {
         Words::default()
     };
-    (words, is_admitted.then_some(Start { part: 0, names_system }).into_iter().collect())
+    (words, is_admitted.then_some(Start::of_document(names_system)).into_iter().collect())
 }
 
 fn causes<'m>(
@@ -180,7 +188,10 @@ fn starts(outline: &Outline, text: &str, words: &Words, mut causes: Vec<(usize, 
             }
         };
         let names_system = causes.iter().any(|(_, cause)| matches!(cause, Cause::Mention(Mention::Name)));
-        (names_system || causes.iter().any(holds)).then_some(Start { part, names_system })
+        let is_source = |(_, cause): &&(usize, Cause)| matches!(cause, Cause::Anchor(entry) if entry.role.is_source());
+        let is_only_source = !names_system && !causes.iter().filter(|cause| !is_source(cause)).any(holds);
+        let is_admitted = !is_only_source || causes.iter().filter(is_source).any(holds);
+        is_admitted.then_some(Start { part, names_system, is_only_source })
     };
     causes.chunk_by(|left, right| part_of(left) == part_of(right)).filter_map(start).collect()
 }

@@ -85,10 +85,11 @@ impl Workspace {
     }
 
     /// The parts of a file that an analysis may start in.
-    pub fn admitted_parts(&self, id: FileId) -> Vec<Part> {
+    pub fn admitted_parts(&self, id: FileId, with_sources: bool) -> Vec<Part> {
         let file = self.file(id);
         let is_unsieved = self.request.no_sieve && file.kind != Kind::Text;
-        let is_admitted = is_unsieved || !file.starts.is_empty();
+        let starts = || file.starts.iter().filter(|start| with_sources || !start.is_only_source);
+        let is_admitted = is_unsieved || starts().next().is_some();
         let Some(module) = is_admitted.then(|| file.module().ok()).flatten() else { return Vec::new() };
         if is_unsieved {
             return module.parts().collect();
@@ -100,7 +101,7 @@ impl Workspace {
             .iter()
             .filter(|(_, name)| file.starts[0].part == 0 && self.models.is_anchor(Word::of(name)));
         let mut parts: Vec<Part> = renamed.flat_map(|(alias, _)| module.parts_with(alias)).collect();
-        parts.extend(file.starts.iter().map(|start| start.part));
+        parts.extend(starts().map(|start| start.part));
         parts.sort_unstable();
         parts.dedup();
         parts

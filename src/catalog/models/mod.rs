@@ -143,6 +143,11 @@ roles! {
 }
 
 impl Role {
+    /// Whether it gives model output or retrieved text.
+    pub fn is_source(self) -> bool {
+        matches!(self, Role::Output | Role::OutputField | Role::Retrieval)
+    }
+
     /// Whether a search for prompts or flows starts at such a call. The sieve lets those through.
     pub fn starts_analysis(self) -> bool {
         use Role::*;
