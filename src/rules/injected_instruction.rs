@@ -34,7 +34,7 @@ pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
         in_prompts.iter().flat_map(|evidence| &evidence.words).map(|words| line_of(&words.location)).collect();
     let is_read_by_models = |path: &&str| named_like_prompt_file(path) || injection::is_instruction_file(path);
     let files: Vec<&str> =
-        facts.workspace.paths().filter(is_read_by_models).filter(|path| facts.workspace.is_target(path)).collect();
+        facts.workspace.target_files().map(|(_, file)| file.path.as_str()).filter(is_read_by_models).collect();
     findings.par_extend(files.par_iter().filter_map(|path| {
         let mut hits = in_file(facts.workspace, path);
         hits.retain(|(location, _)| !reported.contains(&line_of(location)));

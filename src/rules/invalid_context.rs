@@ -33,8 +33,8 @@ fn against_schema(facts: &Facts) -> Result<Vec<Finding>> {
     };
 
     let files = Listed::new(&workspace.request.root, facts.config, &settings.files)?;
-    let is_context = |path: &&str| files.contains(path) && workspace.is_target(path) && !schema.is_written_in(path);
-    let paths: Vec<&str> = workspace.paths().filter(is_context).collect();
+    let is_context = |path: &&str| files.contains(path) && !schema.is_written_in(path);
+    let paths: Vec<&str> = workspace.target_files().map(|(_, file)| file.path.as_str()).filter(is_context).collect();
     let in_files = paths.par_iter().flat_map_iter(|path| match workspace.read(path) {
         Ok(source) if has_settings(&source) => {
             REPORTER.check_document(&source, &formats::settings(&source), check_context)

@@ -34,7 +34,10 @@ pub fn check(facts: &Facts) -> Result<Vec<Finding>> {
             schema::configured(workspace, &entry.schema)?,
         ));
     }
-    Ok(workspace.files.par_iter().flat_map_iter(|file| checker.check_file(file)).collect())
+    Ok(Vec::from_iter(workspace.target_files())
+        .into_par_iter()
+        .flat_map_iter(|(_, file)| checker.check_file(file))
+        .collect())
 }
 
 struct Checker<'a> {
@@ -52,9 +55,7 @@ impl Checker<'_> {
         let mut schemas: Vec<_> = self.configured.iter().filter(governs).map(|(_, schema)| schema.clone()).collect();
         let may_be_config =
             file.kind.language().is_none() && (file.is_anchored || file.words.contains(&Word::of("schema")));
-        if !(may_be_config || !schemas.is_empty() || self.prompt_paths.contains(path))
-            || !self.workspace.is_target(path)
-        {
+        if !(may_be_config || !schemas.is_empty() || self.prompt_paths.contains(path)) {
             return Vec::new();
         }
         let source = match self.workspace.read(path) {

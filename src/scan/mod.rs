@@ -54,7 +54,7 @@ pub fn inventory(workspace: &Workspace) -> Result<Scan> {
 pub fn check(workspace: &Workspace) -> Result<Scan> {
     let lexicon = lexicon(workspace)?;
     // The places of a flow are all in code.
-    let has_code = workspace.files.iter().any(|file| file.kind.language().is_some() && workspace.is_target(&file.path));
+    let has_code = workspace.target_files().any(|(_, file)| file.kind.language().is_some());
     let analysis = analysis::analyse(workspace, &lexicon, if has_code { Depth::Flows } else { Depth::Prompts });
     let problems = problems(workspace, &analysis).into_iter();
     let unscanned: Vec<_> =
@@ -95,16 +95,14 @@ fn lexicon(workspace: &Workspace) -> Result<Lexicon> {
     Lexicon::new(&workspace.request.config.lexicon).map_err(|cause| Error(format!("invalid config: {cause}")))
 }
 
-/// Each file or folder that could not be analysed, and whether it may hold a prompt.
+/// Each file or folder in the named paths that could not be analysed, and whether it may hold a prompt.
 fn problems<'a>(workspace: &'a Workspace, analysis: &Analysis) -> Vec<(&'a str, &'a Problem, bool)> {
-    let folders = workspace.unreadable_folders.iter().map(|(path, problem)| (path.as_str(), problem, true));
+    let folders = workspace.unreadable_folders.iter().filter(|(path, _)| workspace.is_target(path));
+    let folders = folders.map(|(path, problem)| (path.as_str(), problem, true));
     let unreadable: FxHashSet<_> = analysis.unreadable.iter().collect();
-    let files = workspace.under("").filter_map(|id| {
-        let file = workspace.file(id);
-        let is_needed = unreadable.contains(&id)
-            || (file.kind == Kind::Text
-                && injection::is_instruction_file(&file.path)
-                && workspace.is_target(&file.path));
+    let files = workspace.target_files().filter_map(|(id, file)| {
+        let is_needed =
+            unreadable.contains(&id) || (file.kind == Kind::Text && injection::is_instruction_file(&file.path));
         let problem = file.problem.as_ref().or_else(|| is_needed.then(|| file.module().err()).flatten())?;
         Some((file.path.as_str(), problem, is_needed || file.may_hold_prompt()))
     });
@@ -112,13 +110,12 @@ fn problems<'a>(workspace: &'a Workspace, analysis: &Analysis) -> Vec<(&'a str, 
 }
 
 fn within_targets(workspace: &Workspace, analysis: Analysis) -> Scan {
-    let mut problems = problems(workspace, &analysis);
-    problems.retain(|(path, ..)| workspace.is_target(path));
+    let problems = problems(workspace, &analysis);
     let mut skipped = workspace.skipped.clone();
     skipped
         .extend(problems.iter().map(|&(path, problem, _)| Skipped { path: path.to_owned(), reason: problem.reason }));
     skipped.sort_by(|left, right| left.path.cmp(&right.path));
-    let named = workspace.paths().filter(|path| workspace.is_target(path)).count();
+    let named = workspace.target_files().count();
     let files = named - problems.iter().filter(|(path, ..)| workspace.find(path).is_some()).count();
 
     let is_target = |location: &Location| workspace.is_target(location.path());

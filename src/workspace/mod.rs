@@ -76,6 +76,7 @@ pub struct Workspace {
     pub skipped: Vec<Skipped>,
     pub unreadable_folders: Vec<(String, Problem)>,
     targets: FxHashSet<String>,
+    in_targets: FileSet,
     pub packages: packages::Packages,
     /// `None` if any code may bear on the named paths, as it may on a folder.
     named: Option<named::NamedFiles>,
@@ -126,6 +127,7 @@ impl Workspace {
             skipped,
             unreadable_folders,
             targets,
+            in_targets: FileSet::default(),
             installed,
             packages: Default::default(),
             named: None,
@@ -170,6 +172,11 @@ impl Workspace {
     /// The root-relative path of every file that is scanned, in order.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.path.as_str())
+    }
+
+    /// The files that lie in a named path, in order.
+    pub fn target_files(&self) -> impl Iterator<Item = (FileId, &File)> {
+        self.in_targets.iter().map(|id| (id, self.file(id)))
     }
 
     /// Whether the file lies in a named path.

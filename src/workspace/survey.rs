@@ -41,6 +41,8 @@ impl Workspace {
         let tables = || (ids(), folders_of(&self.files));
         ((self.ids, self.folders), _) = rayon::join(tables, || _ = imports::Project::index(self));
         self.everywhere = self.under("").collect();
+        let named = self.targets.iter().flat_map(|path| self.under(path).chain(self.find(path)));
+        self.in_targets = if self.targets.is_empty() { self.everywhere.clone() } else { named.collect() };
         self.loadable = self.under("").filter(|&id| self.file(id).kind.language().is_none()).collect();
         self.link_packages();
     }
