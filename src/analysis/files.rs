@@ -63,7 +63,7 @@ impl<'a> Evaluator<'_, 'a> {
                 let (mut patterns, mut done) = (vec![String::new()], 0);
                 for placeholder in placeholders::find(template, style).into_iter().take(16) {
                     let filled =
-                        self.filling(&placeholder.key, &args).map_or(vec!["*".into()], |arg| self.patterns(arg));
+                        self.filling(&placeholder, &args, None).map_or(vec!["*".into()], |arg| self.patterns(arg));
                     patterns =
                         product(&product(&patterns, &[template[done..placeholder.range.start].to_owned()]), &filled);
                     done = placeholder.range.end;

@@ -336,18 +336,10 @@ impl<'a> Renderer<'_, '_, 'a> {
                     .collect()
             }
             Value::Edit { edit: Edit::Fill(style, args), .. } => {
-                let spot = |Placeholder { range, key, fields }| match key {
-                    Key::Escape => Some((range.start + 1..range.end, None)),
-                    Key::LineBreak => Some((range, Some(self.evaluator.add(Value::Glue(at, "\n"))))),
-                    key => {
-                        let whole = self.evaluator.filling(&key, &args)?;
-                        let at = self.evaluator.place_of(whole).unwrap_or(at);
-                        let read = |base: V, name: &&str| match name.parse() {
-                            Ok(position) => self.evaluator.item(base, position, at),
-                            Err(_) => self.evaluator.field(base, name, at),
-                        };
-                        Some((range, Some(fields.iter().fold(whole, read))))
-                    }
+                let spot = |spot: Placeholder| match spot.key {
+                    Key::Escape => Some((spot.range.start + 1..spot.range.end, None)),
+                    Key::LineBreak => Some((spot.range, Some(self.evaluator.add(Value::Glue(at, "\n"))))),
+                    _ => self.evaluator.filling(&spot, &args, Some(at)).map(|filling| (spot.range, Some(filling))),
                 };
                 placeholders::find_from(text, style, next_position).into_iter().filter_map(spot).collect()
             }

@@ -10,7 +10,7 @@ use super::node::{Node, NodeKey};
 use super::value::{Edit, Fillings, NOTHING, V, Value, Values};
 use crate::catalog::names::{NAMES, NameSet};
 use crate::ir::Expr;
-use crate::prompt::placeholders::Key;
+use crate::prompt::placeholders::{Key, Placeholder};
 use crate::source::words::Word;
 
 /// A text this long, in bytes, is a fragment of a prompt. A shorter one is a value that fills a hole.
@@ -90,8 +90,18 @@ impl<'a> Evaluator<'_, 'a> {
         heaviest.flatten().unwrap_or(0)
     }
 
-    /// The argument that fills a placeholder.
-    pub fn filling(&mut self, key: &Key, args: &Fillings) -> Option<V> {
+    /// What fills a placeholder: an argument, or the part of one that it reads.
+    pub fn filling(&mut self, placeholder: &Placeholder, args: &Fillings, template: Option<Node<'a>>) -> Option<V> {
+        let whole = self.argument_for(&placeholder.key, args)?;
+        let Some(at) = self.place_of(whole).or(template) else { return Some(whole) };
+        let read = |base: V, name: &&str| match name.parse() {
+            Ok(position) => self.item(base, position, at),
+            Err(_) => self.field(base, name, at),
+        };
+        Some(placeholder.fields.iter().fold(whole, read))
+    }
+
+    pub fn argument_for(&mut self, key: &Key, args: &Fillings) -> Option<V> {
         match *key {
             Key::Escape | Key::LineBreak => None,
             Key::Position(position) => args.positional.get(position).copied(),

@@ -277,3 +277,10 @@ fn namesakes_in_other_classes_or_languages_stay_apart() {
         .file("Send.java", "class Send { void f() { send(new SystemMessage(Texts.BRIEF)); } }");
     assert_eq!(project.prompts().len(), 2);
 }
+
+#[test]
+fn a_placeholder_in_a_path_may_read_a_field() {
+    let code = format!("desk = {{'name': 'shoes'}}\n{}", sending("open('briefs/{d[name]}.md'.format(d=desk)).read()"));
+    let project = Project::new().file("briefs/shoes.md", RISKY).file("briefs/hats.md", RISKY).file("a.py", code);
+    assert_eq!(Vec::from_iter(project.prompts().iter().map(|prompt| prompt["path"].clone())), ["briefs/shoes.md"]);
+}

@@ -135,7 +135,7 @@ impl<'a> Evaluator<'_, 'a> {
                             .into_iter()
                             .next()
                             .filter(|first| is_before_host(&template[..first.range.start]));
-                        pending.push(first.and_then(|first| self.filling(&first.key, &args)).unwrap_or(text));
+                        pending.push(first.and_then(|first| self.filling(&first, &args, None)).unwrap_or(text));
                     }
                     Value::Edit { text: inner, .. } | Value::Splice(inner) => pending.push(inner),
                     Value::Record(node, frame) => {

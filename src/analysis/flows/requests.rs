@@ -85,7 +85,8 @@ fn template_flows<'a>(project: &Project<'a>, call: Node<'a>) -> Vec<Flow> {
     let mut evaluator = Evaluator::new(project, Reach::Callers);
     let entries = call.expr().entries().iter();
     let args = Fillings::of(entries.map(|entry| (entry.key.as_deref(), evaluator.eval(call.at(entry.value), ROOT))));
-    let filled: Vec<V> = variables.into_iter().filter_map(|name| evaluator.filling(&Key::Name(name), &args)).collect();
+    let filled: Vec<V> =
+        variables.into_iter().filter_map(|name| evaluator.argument_for(&Key::Name(name), &args)).collect();
     let filled = evaluator.choice(filled);
     evaluator.request_flows(filled, call, Sink::SystemRole)
 }
