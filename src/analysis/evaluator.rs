@@ -18,6 +18,8 @@ pub const MAX_DEPTH: usize = 3000;
 /// Each caller of a wrapper raises the bound, so that all of them are seen.
 const MAX_STEPS: usize = 12_000;
 const VALUES_PER_BLOCK: usize = 128;
+/// Enough for most questions.
+const FIRST_RESULTS: usize = 48;
 
 /// The frame of code that is looked at without a call.
 pub const ROOT: FrameId = FrameId(0);
@@ -114,7 +116,7 @@ impl<'p, 'a> Evaluator<'p, 'a> {
             ends: vec![NOTHING],
             frames: vec![root],
             frame_ids: FxHashMap::default(),
-            results: FxHashMap::default(),
+            results: FxHashMap::with_capacity_and_hasher(FIRST_RESULTS, Default::default()),
             depth: 0,
             steps: 0,
             max_steps: MAX_STEPS,

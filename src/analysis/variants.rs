@@ -78,6 +78,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// The length of the longest literal in a value's text.
     pub fn weight(&mut self, value: V) -> usize {
+        let value = self.end_of(value);
         if let Value::Literal(node) = self[value] {
             return node.text().map_or(1, |text| text.trim().len());
         }
@@ -163,7 +164,7 @@ impl<'a> Evaluator<'_, 'a> {
     fn heaviest_cases(&mut self, value: V, selection: &[NodeKey]) -> Option<V> {
         let (mut found, mut pending, mut seen) = (Vec::new(), vec![value], FxHashSet::default());
         let mut selection = selection.to_vec();
-        while let Some(value) = pending.pop() {
+        while let Some(value) = pending.pop().map(|value| self.end_of(value)) {
             match (self.selected(value, &selection), &self[value]) {
                 _ if !seen.insert(value) => {}
                 // One turn is enough to keep the items of a loop from splitting the prompt.

@@ -80,6 +80,10 @@ impl<Watch: FnMut(Word, Uses, Range<usize>)> Survey<'_, Watch> {
         if language == Language::Python {
             let mut handing = Vec::new();
             self.note(0..text.len(), |name| {
+                // Most names are told by the byte after them alone.
+                if !matches!(bytes.get(name.end), Some(b'(' | b'[' | b' ')) {
+                    return Uses::ANY;
+                }
                 let uses = in_python(&bytes[..name.start], &bytes[name.end..]);
                 if uses.include(Uses::CALLED) && HANDING_CALLS.contains(&&text[name.clone()]) {
                     handing.push(name);
@@ -155,7 +159,10 @@ fn end_of_import(rest: &[u8]) -> &'static str {
 #[inline]
 fn in_python(before: &[u8], after: &[u8]) -> Uses {
     // A generic class or function is called after its type arguments.
-    let is_generic_call = || memchr::memmem::find(&after[..after.len().min(MAX_TYPE_BYTES)], b"](").is_some();
+    let is_generic_call = || {
+        let near = &after[..after.len().min(MAX_TYPE_BYTES)];
+        memchr::memchr_iter(b']', near).any(|at| near[at + 1..].starts_with(b"("))
+    };
     match after {
         [b'(' | b'[', ..] | [b' ', b'(', ..] if before.ends_with(b"def ") => Uses::DEFINED,
         [b'(', ..] | [b' ', b'(', ..] => called_after(before),

@@ -193,8 +193,8 @@ pub struct Models {
     entries: Vec<Entry>,
     scopes: Vec<Scope>,
     by_last_name: FxHashMap<Word, Vec<usize>>,
-    /// Entries whose last name has a wildcard, each with its last names.
-    open_ended: Vec<(usize, Vec<Glob>)>,
+    /// The last names of the entries that have a wildcard in one, each with its entry.
+    open_ended: Vec<(Glob, usize)>,
     /// The last names of the entries that start an analysis.
     anchors: FxHashMap<Word, Vec<(Uses, usize)>>,
     /// Which buckets of words hold one of those. Every word of a project is asked about.
@@ -231,7 +231,7 @@ impl Models {
             } else if role.starts_analysis() {
                 return Err(format!("the pattern `{written}` must end in a name with no `*`"));
             } else {
-                self.open_ended.push((index, entry.last_names().cloned().collect()));
+                self.open_ended.extend(entry.last_names().map(|name| (name.clone(), index)));
             }
 
             for word in entry.last_names().map(|name| name.word).filter(|_| role.starts_analysis()) {
@@ -263,7 +263,7 @@ impl Models {
     /// The entries that match an access path: those that name its last step outright, then the rest.
     pub fn matching<'a>(&'a self, names: &[&str], setting: Setting, wanted: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
         let Some(last) = names.last().map(|&last| Step::new(last)) else { return Vec::new() };
-        let path = LazyCell::new(|| Vec::from_iter(names.iter().copied().map(Step::new)));
+        let path = LazyCell::new(|| smallvec::SmallVec::<_, 8>::from_iter(names.iter().copied().map(Step::new)));
         let entries = self.ending_in(&last).filter(|entry| wanted(entry.role));
         entries.filter(|entry| entry.pattern.matches(&path) && self.applies(entry, setting)).collect()
     }
@@ -275,8 +275,10 @@ impl Models {
 
     fn ending_in<'m>(&'m self, last: &Step) -> impl Iterator<Item = &'m Entry> {
         let exact = self.by_last_name.get(&last.word).into_iter().flatten();
-        let open = self.open_ended.iter().filter(|(_, names)| names.iter().any(|name| name.matches(last)));
-        exact.chain(open.map(|(index, _)| index)).map(|&index| &self.entries[index])
+        let (open, mut latest) = (self.open_ended.iter().filter(|(name, _)| name.matches(last)), None);
+        exact
+            .chain(open.map(|(_, index)| index).filter(move |&index| latest.replace(index) != Some(index)))
+            .map(|&index| &self.entries[index])
     }
 
     /// The entries that start an analysis and that end in this word, so used.
