@@ -79,7 +79,9 @@ def one_file(inputs: Inputs) -> list[Job]:
 
 def named_file(_: Inputs) -> list[Job]:
     return [
-        Job(f"{Path(path).name}, named in the tree", (monorepo.assemble(),), ("check", "--force-exclude", path), (path,))
+        Job(
+            f"{Path(path).name}, named in the tree", (monorepo.assemble(),), ("check", "--force-exclude", path), (path,)
+        )
         for path in (NAMED_FILE, *NAMED_DOCUMENTS)
     ]
 
