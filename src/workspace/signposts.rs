@@ -74,7 +74,7 @@ fn path_around(text: &str, name: Range<usize>, is_code: bool) -> Option<(&str, &
     let (ahead, behind) = (earlier.trim_end_matches(is_in_path), later.trim_start_matches(is_in_path));
     let (before, after) = (&earlier[ahead.len()..], &later[..later.len() - behind.len()]);
     let is_path = !before.ends_with(|character: char| character.is_alphanumeric() || character == '_')
-        && !before.contains("http")
+        && !["http://", "https://"].iter().any(|scheme| before.contains(scheme))
         && (!is_code || ahead.ends_with(QUOTES) || behind.starts_with(QUOTES));
     is_path.then_some((before, after))
 }

@@ -128,6 +128,7 @@ fn a_named_document_is_understood_from_wherever_it_is_loaded() {
         ("web/app.py", "open(folder + '/' + 'desk' + '.md').read()"),
         ("api/app.py", "open(os.environ['TEXTS'] + '/Desk.md').read()"),
         ("api/app.py", "open(f'/srv/briefs/{name}.md').read()"),
+        ("api/app.py", "open('/srv/httpd/briefs/desk.md').read()"),
         ("api/app.py", "open(os.path.join('..', 'web', 'briefs', name + '.md')).read()"),
         ("api/app.py", "open(yaml.safe_load(open('config.yaml'))['brief']).read()"),
     ];
