@@ -32,10 +32,10 @@ def report(binary: str, tree: Path, *args: str) -> dict[str, Any]:
     return {**json.loads(done.stdout), "exit code": done.returncode, "bytes": done.stdout}
 
 
-def misread_documents(binary: str, tree: Path) -> list[str]:
+def misread_documents(binary: str, tree: Path, reports: dict[str, dict[str, Any]]) -> list[str]:
     """The documents with a part of a prompt whose findings differ when they are named."""
-    parts = {part["path"] for prompt in report(binary, tree, "list")["prompts"] for part in prompt["parts"]}
-    whole = report(binary, tree, "check")["findings"]
+    parts = {part["path"] for prompt in reports["list"]["prompts"] for part in prompt["parts"]}
+    whole = reports["check"]["findings"]
 
     def differs(path: str) -> bool:
         named = report(binary, tree, "check", path)["findings"]
@@ -54,14 +54,14 @@ def main() -> int:
     binary, trees = program(args.binary), args.trees or benchmark_trees(args.clones)
     differing = set()
     for tree in trees:
-        for command in COMMANDS:
-            usual = report(binary, tree, command)
+        reports = {command: report(binary, tree, command) for command in COMMANDS}
+        for command, usual in reports.items():
             for variant in VARIANTS:
                 other = report(binary, tree, command, *variant)
                 if keys := [key for key in usual if usual[key] != other.get(key)]:
                     print(f"{tree.name}: {command} {' '.join(variant)} differs in {', '.join(keys)}", flush=True)
                     differing.add(tree)
-        for path in misread_documents(binary, tree):
+        for path in misread_documents(binary, tree, reports):
             print(f"{tree.name}: check {path} differs from the whole scan", flush=True)
             differing.add(tree)
     print(f"{len(trees) - len(differing)} of {len(trees)} trees give identical results")

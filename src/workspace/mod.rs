@@ -182,7 +182,6 @@ impl Workspace {
     /// Whether the file lies in a named path.
     pub fn is_target(&self, path: &str) -> bool {
         self.targets.is_empty()
-            || self.targets.contains("")
             || std::iter::once(path).chain(paths::folders_above(path)).any(|named| self.targets.contains(named))
     }
 

@@ -37,7 +37,7 @@ impl Workspace {
     /// The named code, and the code that may load a named document, by itself or through a setting.
     pub(super) fn code_for_named_files(&self) -> Vec<FileId> {
         let is_code = |&id: &FileId| !self.loadable.contains(id);
-        let named = self.targets.iter().filter_map(|path| self.find(path));
+        let named = self.target_files().map(|(id, _)| id);
         let (mut code, documents): (Vec<_>, Vec<_>) =
             named.chain(self.under("").filter(|&id| self.file(id).has_signpost)).partition(is_code);
         let holds_code = |folder: &&str| self.under(folder).any(|id| is_code(&id));

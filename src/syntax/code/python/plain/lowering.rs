@@ -18,16 +18,14 @@ pub fn lower(l: &mut Lower, name: Node) -> Id {
         return dotted_name(l, span);
     }
     let tokens = tokens_of(l, name);
-    match Reader::ARGUMENTS.operand(&tokens) {
-        Some(whole) if whole.len() == tokens.len() => operand(l, whole),
-        first => match comparison_at(l.code, &tokens) {
-            Some([left, operator, right]) => {
-                let values = vec![operand(l, left), operand(l, right)];
-                l.operate(l.source(span_of(operator)), values, span, true)
-            }
-            None => first.map_or(Id::NOTHING, |first| operand(l, first)),
-        },
+    let first = Reader::ARGUMENTS.operand(&tokens);
+    if first.is_some_and(|first| first.len() < tokens.len())
+        && let Some([left, operator, right]) = comparison_at(l.code, &tokens)
+    {
+        let values = vec![operand(l, left), operand(l, right)];
+        return l.operate(l.source(span_of(operator)), values, span, true);
     }
+    first.map_or(Id::NOTHING, |first| operand(l, first))
 }
 
 /// The tokens that a name stands in for.
